@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use web_time::Instant;
 
-use crate::app::{Context, Input, Key};
-use crate::ui::{Button, Canvas, Rect, Text, Ui, palette};
+use crate::shell::app::{Context, Input, Key};
+use crate::shell::ui::{Button, Canvas, Rect, Text, Ui, palette};
 
 const WIDTH: i32 = 204;
 const BUTTON_HEIGHT: i32 = 16;

@@ -3,9 +3,6 @@
 // The page leaves out the command line, and so has no use for what only that calls.
 #![cfg_attr(target_arch = "wasm32", allow(dead_code, unused_imports))]
 
-mod app;
-mod assets;
-mod audio;
 #[cfg(not(target_arch = "wasm32"))]
 mod cli;
 mod inspector;
@@ -16,8 +13,8 @@ mod report;
 mod routes;
 mod sandbox;
 mod sandfall;
+mod shell;
 mod siege;
-mod ui;
 
 #[cfg(not(target_arch = "wasm32"))]
 fn main() -> std::process::ExitCode {

@@ -1,10 +1,10 @@
 //! Which screen is which: the one place that knows all of the game's modes.
 
-use crate::app::{App, Context, Link, Screen, Transition};
-use crate::assets::Assets;
 use crate::sandfall::{Crumble, Prompt, puzzle};
+use crate::shell::app::{App, Context, Link, Screen, Transition};
+use crate::shell::assets::Assets;
+use crate::shell::ui::Canvas;
 use crate::siege::{self, TitleScreen};
-use crate::ui::Canvas;
 
 /// The first screen.
 pub fn home(cx: &mut Context) -> Box<dyn Screen> {

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::{Outcome, output};
-use crate::assets::Assets;
+use crate::shell::assets::Assets;
 
 /// Write the built-in levels, sprites, sounds and materials to a folder, to edit and use with --assets
 #[derive(clap::Args)]

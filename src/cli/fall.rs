@@ -4,14 +4,14 @@ use std::path::{Path, PathBuf};
 
 use super::progress::Progress;
 use super::{Outcome, output};
-use crate::app::{App, Context};
-use crate::assets::Assets;
 use crate::platform;
 use crate::sandfall::cpc::Refusal;
 use crate::sandfall::effect::{Fall, PixelMap};
 use crate::sandfall::font::Font;
 use crate::sandfall::source::{Recipe, Source, text_map, thinned};
 use crate::sandfall::{Prompt, cpc, export};
+use crate::shell::app::{App, Context};
+use crate::shell::assets::Assets;
 
 const EXAMPLES: &str = "\
 Examples:

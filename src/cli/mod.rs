@@ -17,7 +17,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::assets::Assets;
+use crate::shell::assets::Assets;
 
 /// How a command ended. An error's text is shown to the user, and the exit status is then 1.
 pub type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;

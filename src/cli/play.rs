@@ -5,11 +5,11 @@ use std::time::Duration;
 use sandcastle_engine::STEPS_PER_SECOND;
 
 use super::{Outcome, output};
-use crate::app::{App, Context};
-use crate::assets::Assets;
 use crate::platform::{self, Display};
 use crate::recording::Film;
 use crate::routes;
+use crate::shell::app::{App, Context};
+use crate::shell::assets::Assets;
 
 /// Twenty frames a second.
 const STEPS_PER_FRAME: u32 = 3;

@@ -9,13 +9,13 @@ use serde_json::json;
 
 use super::progress::Progress;
 use super::{Outcome, output};
-use crate::app::{App, Context, Screen};
-use crate::assets::{Assets, WatchedFile};
 use crate::platform;
 use crate::recording::Film;
 use crate::sandfall::puzzle::sketch::Marks;
 use crate::sandfall::puzzle::trial::{Trial, Verdict};
 use crate::sandfall::puzzle::{Chooser, Play, Puzzle};
+use crate::shell::app::{App, Context, Screen};
+use crate::shell::assets::{Assets, WatchedFile};
 
 const EXAMPLES: &str = "\
 Examples:

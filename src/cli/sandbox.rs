@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::Outcome;
-use crate::app::{App, Context, DroppedFile};
-use crate::assets::Assets;
 use crate::platform;
 use crate::sandbox::{Sandbox, Source};
+use crate::shell::app::{App, Context, DroppedFile};
+use crate::shell::assets::Assets;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -11,10 +11,10 @@ use serde::Serialize;
 use super::output::{self, file_ending_in};
 use super::progress::Progress;
 use super::{Outcome, siege_film};
-use crate::app::{App, Context};
-use crate::assets::Assets;
 use crate::platform;
 use crate::report::{self, Account, StepSummary, StepTimes};
+use crate::shell::app::{App, Context};
+use crate::shell::assets::Assets;
 use crate::siege::rules::{Battle, Difficulty, Harm, Level, Player, Setup, Side, Tuning};
 use crate::siege::{self, BattleScreen, Origin, Source, Spectator};
 

@@ -8,8 +8,8 @@ use sandcastle_engine::STEPS_PER_SECOND;
 use super::progress::Progress;
 use super::{Outcome, output};
 use crate::recording::{self, Film};
+use crate::shell::ui::Canvas;
 use crate::siege::Spectator;
-use crate::ui::Canvas;
 
 /// Twenty frames a second.
 const STEPS_PER_FRAME: u32 = 3;

@@ -6,8 +6,8 @@ use std::time::Instant;
 use sandcastle_engine::World;
 
 use super::{Outcome, output};
-use crate::app::{App, Event, Key};
-use crate::assets::Assets;
+use crate::shell::app::{App, Event, Key};
+use crate::shell::assets::Assets;
 use crate::siege::rules::{Battle, CAMPAIGN_LEVELS, Level, Player, Setup, Tuning};
 use crate::siege::{self, Origin};
 

@@ -5,7 +5,7 @@ use winit::dpi::PhysicalPosition;
 use winit::event::{self, KeyEvent, MouseScrollDelta, Touch, TouchPhase, WindowEvent};
 use winit::keyboard::{self, NamedKey, PhysicalKey};
 
-use crate::app::{Event, Key, MouseButton};
+use crate::shell::app::{Event, Key, MouseButton};
 
 /// About what a browser scrolls for one notch of a wheel.
 const PIXELS_PER_NOTCH: f32 = 100.0;
@@ -71,7 +71,7 @@ impl Translator {
 
 pub fn dropped(path: std::path::PathBuf) -> Event {
     let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    Event::File(super::read_file(&path).map(|bytes| crate::app::DroppedFile { name, bytes, path: Some(path) }))
+    Event::File(super::read_file(&path).map(|bytes| crate::shell::app::DroppedFile { name, bytes, path: Some(path) }))
 }
 
 fn point(position: PhysicalPosition<f64>) -> Vec2 {

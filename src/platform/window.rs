@@ -10,7 +10,7 @@ use winit::window::{Fullscreen, Window};
 use super::clock::Clock;
 use super::host::{self, Renderer};
 use super::translate::Translator;
-use crate::app::App;
+use crate::shell::app::App;
 
 pub struct Session {
     pub app: App,

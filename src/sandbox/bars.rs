@@ -3,8 +3,8 @@
 use super::Sandbox;
 use super::dialogs::Dialog;
 use super::rules::Tool;
-use crate::app::{Context, Key};
-use crate::ui::{Button, Rect, Text, palette};
+use crate::shell::app::{Context, Key};
+use crate::shell::ui::{Button, Rect, Text, palette};
 
 /// A canvas narrower than this has no room for the tools in the top row.
 const WIDE: i32 = 540;

@@ -2,7 +2,7 @@
 
 use sandcastle_engine::Vec2;
 
-use crate::ui::Rect;
+use crate::shell::ui::Rect;
 
 /// Canvas pixels to a cell. Whole numbers keep cells square and sharp.
 const ZOOMS: [f32; 7] = [0.5, 1.0, 2.0, 3.0, 4.0, 6.0, 8.0];

@@ -6,9 +6,9 @@ use sandcastle_engine::STEPS_PER_SECOND;
 
 use super::Sandbox;
 use super::bars::Bars;
-use crate::app::Context;
 use crate::recording::{self, Film, RecordingError};
-use crate::ui::Canvas;
+use crate::shell::app::Context;
+use crate::shell::ui::Canvas;
 
 /// Twenty frames a second.
 const STEPS_PER_FRAME: u32 = 3;

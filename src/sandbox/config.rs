@@ -6,8 +6,8 @@ use std::rc::Rc;
 use serde::{Deserialize, Deserializer};
 
 use super::rules::Tool;
-use crate::assets::Assets;
 use crate::inspector::Layer;
+use crate::shell::assets::Assets;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]

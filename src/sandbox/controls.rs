@@ -4,7 +4,7 @@ use sandcastle_engine::{Material, Vec2};
 
 use super::Sandbox;
 use super::rules::Tool;
-use crate::app::{Context, Input, Key, Press, Screen};
+use crate::shell::app::{Context, Input, Key, Press, Screen};
 
 /// Canvas pixels in each step for which an arrow key is held.
 const KEY_PAN: f32 = 6.0;

@@ -4,11 +4,11 @@ use sandcastle_engine::Vec2;
 
 use super::camera::Camera;
 use super::rules::{Bench, Gesture, Piece, Sketch, Tool, arc};
-use crate::assets::Assets;
+use crate::shell::assets::Assets;
+use crate::shell::ui::palette::{INK, ORANGE, WHITE, YELLOW, fade};
+use crate::shell::ui::{Canvas, Colour, Stance};
 use crate::siege::art::team;
 use crate::siege::rules::Side;
-use crate::ui::palette::{INK, ORANGE, WHITE, YELLOW, fade};
-use crate::ui::{Canvas, Colour, Stance};
 
 /// Steps between the dots of a throw's arc, and how many dots there are.
 const ARC_DOTS: (usize, usize) = (3, 16);

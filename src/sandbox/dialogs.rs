@@ -6,10 +6,10 @@ use super::gallery::{Choice, Gallery};
 use super::options::suits;
 use super::source::title;
 use super::{MATERIALS_PROBLEM, SCENE_PROBLEM, Sandbox, Source};
-use crate::app::{Context, Input, Key, Screen};
+use crate::shell::app::{Context, Input, Key, Screen};
+use crate::shell::ui::{Button, Rect, Text, Ui, palette};
 use crate::siege::rules::Setup;
 use crate::siege::{BattleScreen, Origin};
-use crate::ui::{Button, Rect, Text, Ui, palette};
 
 const KEYS: [(&str, &str); 12] = [
     ("1 to 8", "Tools"),

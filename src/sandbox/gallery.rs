@@ -8,10 +8,10 @@ use super::dialogs::footer;
 use super::options::shortened;
 use super::source::{stem, title};
 use super::stage::draw_model;
-use crate::app::{Context, Input};
-use crate::assets::Assets;
+use crate::shell::app::{Context, Input};
+use crate::shell::assets::Assets;
+use crate::shell::ui::{Button, Canvas, Rect, Text, palette};
 use crate::siege::rules::Tuning;
-use crate::ui::{Button, Canvas, Rect, Text, palette};
 
 const PICTURE: (i32, i32) = (108, 56);
 /// Cells across one pixel of a picture, at most.

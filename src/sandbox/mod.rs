@@ -29,11 +29,11 @@ use self::dialogs::{Dialog, Exit};
 use self::rules::{Bench, Kit, Tool};
 pub use self::source::Source;
 use self::stage::Stage;
-use crate::app::{Context, Input, Screen};
-use crate::assets::MATERIALS;
 use crate::inspector::{Inspector, pixels_astray};
+use crate::shell::app::{Context, Input, Screen};
+use crate::shell::assets::MATERIALS;
+use crate::shell::ui::Canvas;
 use crate::siege::rules::Tuning;
-use crate::ui::Canvas;
 
 /// In slow motion the world takes one step in this many.
 const SLOWNESS: u64 = 5;

@@ -7,9 +7,9 @@ use super::config::Config;
 use super::dialogs::Dialog;
 use super::rules::{Fastening, Outline, Piece, Tool};
 use super::source::title;
-use crate::app::Context;
+use crate::shell::app::Context;
+use crate::shell::ui::{Button, Colour, Rect, Text, Ui, palette};
 use crate::siege::rules::{Role, Side};
-use crate::ui::{Button, Colour, Rect, Text, Ui, palette};
 
 const OUTLINES: [(Outline, &str); 4] =
     [(Outline::Free, "Freehand"), (Outline::Box, "Box"), (Outline::Ball, "Ball"), (Outline::Beam, "Beam")];

@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use super::rules::{Model, is_save};
-use crate::app::DroppedFile;
-use crate::assets::{Assets, WatchedFile};
 use crate::platform;
+use crate::shell::app::DroppedFile;
+use crate::shell::assets::{Assets, WatchedFile};
 
 pub struct Source {
     /// The file's name without its folder or its extension.

@@ -5,10 +5,10 @@ use sandcastle_engine::{Vec2, View};
 use super::Sandbox;
 use super::camera::Camera;
 use super::rules::Model;
-use crate::app::Context;
-use crate::assets::Assets;
+use crate::shell::app::Context;
+use crate::shell::assets::Assets;
+use crate::shell::ui::{Canvas, Rect, palette};
 use crate::siege::art::{Backdrop, Effects, draw_pieces};
-use crate::ui::{Canvas, Rect, palette};
 
 /// The most rows from the world's bottom up to where the distant hills stand.
 const HORIZON: i32 = 64;

@@ -3,8 +3,8 @@
 use std::fs;
 
 use super::*;
-use crate::app::{App, DroppedFile, Event, Key, MouseButton};
-use crate::assets::Assets;
+use crate::shell::app::{App, DroppedFile, Event, Key, MouseButton};
+use crate::shell::assets::Assets;
 use crate::siege::art::noise::chance;
 
 fn play(scene: &str) -> App {

@@ -2,8 +2,8 @@
 
 use super::effect::{Fall, PixelMap};
 use super::look::opaque;
-use crate::app::Transition;
-use crate::ui::{Canvas, Rect, palette};
+use crate::shell::app::Transition;
+use crate::shell::ui::{Canvas, Rect, palette};
 
 /// Grains are made larger until the screen is at most this many high, so that it takes as long at any size.
 const MOST_ROWS: i32 = 200;

@@ -3,8 +3,8 @@
 use super::SAND;
 use super::effect::{Fall, Rgb};
 use super::font::{self, Font, GLYPH};
-use crate::app::{Context, Input, Key};
-use crate::ui::{Button, Canvas, Colour, Rect};
+use crate::shell::app::{Context, Input, Key};
+use crate::shell::ui::{Button, Canvas, Colour, Rect};
 
 // Each channel of the CPC's 27 colours is off, half or full.
 pub const BLACK: Colour = [0x00, 0x00, 0x00, 0xFF];

@@ -5,9 +5,9 @@ use sandcastle_engine::{Material, STEPS_PER_SECOND, Vec2, World};
 use super::art::{self, colour_of, draw_bar};
 use super::rules::{Battle, Role, Side};
 use super::stage::Camera;
-use crate::assets::Assets;
-use crate::ui::palette::{self, INK, MIST, WHITE, fade};
-use crate::ui::{Canvas, Rect, Stance, Text};
+use crate::shell::assets::Assets;
+use crate::shell::ui::palette::{self, INK, MIST, WHITE, fade};
+use crate::shell::ui::{Canvas, Rect, Stance, Text};
 
 pub const GAUGES_SIZE: (i32, i32) = (216, 22);
 const LARGEST_CHART: (i32, i32) = (132, 30);

@@ -3,9 +3,9 @@
 use sandcastle_engine::Vec2;
 
 use super::art::noise::{chance, rolling};
-use crate::assets::Assets;
-use crate::ui::palette::{self, MIST, SEA, SKIN, TAN, mix};
-use crate::ui::{Canvas, Colour, Rect, Stance};
+use crate::shell::assets::Assets;
+use crate::shell::ui::palette::{self, MIST, SEA, SKIN, TAN, mix};
+use crate::shell::ui::{Canvas, Colour, Rect, Stance};
 
 /// Two tones of ground and what stands on it: meadow, desert, forest and snow.
 const COUNTRIES: [([Colour; 2], [&str; 3]); 4] = [
@@ -106,7 +106,7 @@ impl Island<'_> {
             if let Some(name) = name {
                 let (x, y) = point.cell();
                 let stance =
-                    Stance::default().team(crate::ui::Team::RED).opacity(if name == "wave" { 0.4 } else { 1.0 });
+                    Stance::default().team(crate::shell::ui::Team::RED).opacity(if name == "wave" { 0.4 } else { 1.0 });
                 canvas.sprite(&assets.sprite(&format!("siege_map/{name}")), x, y, stance);
             }
         }

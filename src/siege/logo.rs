@@ -3,8 +3,8 @@
 use sandcastle_engine::Vec2;
 
 use super::art::noise::chance;
-use crate::ui::palette::{self, BROWN, INK, SKIN, TAN, WHITE};
-use crate::ui::{Canvas, Rect, Text};
+use crate::shell::ui::palette::{self, BROWN, INK, SKIN, TAN, WHITE};
+use crate::shell::ui::{Canvas, Rect, Text};
 
 const NAME: &str = "SANDCASTLE";
 const LETTER_ROWS: i32 = 7;

@@ -11,10 +11,10 @@ use super::island::paint_island;
 use super::progress::{MOST_STARS, Progress};
 use super::rules::{CAMPAIGN_LEVELS, Level};
 use super::source::Origin;
-use crate::app::{Context, Input, Key, Screen};
-use crate::assets::Assets;
-use crate::ui::palette::{self, INK, WHITE, YELLOW};
-use crate::ui::{Button, Canvas, Rect, Stance, Team, Text};
+use crate::shell::app::{Context, Input, Key, Screen};
+use crate::shell::assets::Assets;
+use crate::shell::ui::palette::{self, INK, WHITE, YELLOW};
+use crate::shell::ui::{Button, Canvas, Rect, Stance, Team, Text};
 
 /// With less room than this for each castle, its title shows only as a hint.
 const ROOMY: (i32, i32) = (100, 66);

@@ -22,8 +22,8 @@ pub use spectator::Spectator;
 pub use title::TitleScreen;
 
 use self::rules::{Player, Setup};
-use crate::app::{App, Context, Link, Screen};
-use crate::assets::Assets;
+use crate::shell::app::{App, Context, Link, Screen};
+use crate::shell::assets::Assets;
 
 const DEMO_STEPS: u32 = 16 * sandcastle_engine::STEPS_PER_SECOND;
 

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::rules::{CAMPAIGN_LEVELS, Difficulty, Setup};
-use crate::app::{Context, Stored};
-use crate::ui::{Button, Rect};
+use crate::shell::app::{Context, Stored};
+use crate::shell::ui::{Button, Rect};
 
 pub const MOST_STARS: u32 = 3;
 

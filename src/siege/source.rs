@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use super::rules::Level;
-use crate::app::DroppedFile;
-use crate::assets::{Assets, MATERIALS, WatchedFile};
+use crate::shell::app::DroppedFile;
+use crate::shell::assets::{Assets, MATERIALS, WatchedFile};
 
 const SHOW: &str = "title.toml";
 /// The key under which a mistake in the open level is listed.

@@ -3,8 +3,8 @@
 use super::gauges::{GAUGES_SIZE, draw_gauges};
 use super::rules::{Battle, Level};
 use super::stage::Stage;
-use crate::assets::Assets;
-use crate::ui::{Canvas, Rect};
+use crate::shell::assets::Assets;
+use crate::shell::ui::{Canvas, Rect};
 
 /// In a larger world the camera follows the shots.
 const LARGEST: (i32, i32) = (2048, 720);

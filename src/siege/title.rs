@@ -9,9 +9,9 @@ use super::progress::Progress;
 use super::rules::{Battle, Difficulty, Player, Setup, Tuning};
 use super::source::Origin;
 use super::stage::Stage;
-use crate::app::{Context, Input, Key, Screen};
-use crate::ui::palette::{self, INK, WHITE};
-use crate::ui::{Button, Canvas, Rect, Text};
+use crate::shell::app::{Context, Input, Key, Screen};
+use crate::shell::ui::palette::{self, INK, WHITE};
+use crate::shell::ui::{Button, Canvas, Rect, Text};
 
 /// Each battle behind the title has other gusts and misses, and the next of these skies.
 const SKIES: [&str; 4] = ["dawn", "day", "dusk", "night"];

@@ -14,8 +14,8 @@ use self::camera::{Camera, Layer, Recorder};
 use super::Outcome;
 use super::output::{self, file_ending_in};
 use super::progress::Progress;
-use crate::assets::Assets;
 use crate::report::{Report, StepTimes};
+use crate::shell::assets::Assets;
 
 const EXAMPLES: &str = "\
 Examples:

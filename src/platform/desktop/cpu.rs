@@ -6,8 +6,8 @@ use std::sync::Arc;
 use winit::window::Window;
 
 use super::renderer::Outcome;
-use crate::app::Viewport;
-use crate::ui::Canvas;
+use crate::shell::app::Viewport;
+use crate::shell::ui::Canvas;
 
 pub struct Cpu(softbuffer::Surface<Arc<Window>, Arc<Window>>);
 

@@ -10,8 +10,8 @@ use wgpu::TextureFormat::{Bgra8Unorm, Rgba8Unorm};
 use winit::window::Window;
 
 use super::renderer::Outcome;
-use crate::app::Viewport;
-use crate::ui::Canvas;
+use crate::shell::app::Viewport;
+use crate::shell::ui::Canvas;
 
 pub struct Gpu {
     surface: wgpu::Surface<'static>,

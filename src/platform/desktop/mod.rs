@@ -23,7 +23,7 @@ use winit::window::{Window, WindowId};
 
 use super::translate;
 use super::window::Session;
-use crate::app::{App, Event};
+use crate::shell::app::{App, Event};
 
 pub const CAN_QUIT: bool = true;
 

@@ -7,8 +7,8 @@ use winit::window::Window;
 
 use super::cpu::Cpu;
 use super::gpu::Gpu;
-use crate::app::Viewport;
-use crate::ui::Canvas;
+use crate::shell::app::Viewport;
+use crate::shell::ui::Canvas;
 
 pub type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 

@@ -2,7 +2,7 @@
 
 use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
 
-use crate::audio::Mixer;
+use crate::shell::audio::Mixer;
 
 #[derive(Default)]
 pub struct Speaker {

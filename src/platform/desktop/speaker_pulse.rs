@@ -4,7 +4,7 @@ use pulseaudio::protocol::stream::BufferAttr;
 use pulseaudio::protocol::{ChannelMap, PlaybackStreamParams, SampleFormat, SampleSpec, stream::StreamFlags};
 use pulseaudio::{AsPlaybackSource, Client, ClientError};
 
-use crate::audio::Mixer;
+use crate::shell::audio::Mixer;
 
 const RATE: u32 = 48_000;
 /// Two channels of `f32`.

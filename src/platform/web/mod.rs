@@ -19,9 +19,9 @@ use winit::platform::web::{EventLoopExtWebSys, WindowAttributesExtWebSys};
 use winit::window::{Window, WindowId};
 
 use super::window::Session;
-use crate::app::{App, Context, DroppedFile, Event, Link, Viewport};
-use crate::assets::Assets;
-use crate::ui::Canvas;
+use crate::shell::app::{App, Context, DroppedFile, Event, Link, Viewport};
+use crate::shell::assets::Assets;
+use crate::shell::ui::Canvas;
 use crate::{report, routes};
 
 pub const CAN_QUIT: bool = false;

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 
 use super::page;
-use crate::audio::Mixer;
+use crate::shell::audio::Mixer;
 
 thread_local! {
     static MIXER: OnceCell<Mixer> = const { OnceCell::new() };

@@ -3,7 +3,7 @@
 use sandcastle_engine::{Area, Body, Materials, Motion, Vec2};
 
 use super::*;
-use crate::assets::Assets;
+use crate::shell::assets::Assets;
 use crate::siege::rules::{Level, Role, Side};
 
 const YARD: &str = "

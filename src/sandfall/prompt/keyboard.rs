@@ -1,8 +1,8 @@
 //! Keys on the screen, for those who have only a finger.
 
-use crate::app::{Context, Input};
 use crate::sandfall::look::{BLACK, Buttons, Keycap};
-use crate::ui::Rect;
+use crate::shell::app::{Context, Input};
+use crate::shell::ui::Rect;
 
 const ROWS: [&str; 4] = ["1234567890", "QWERTYUIOP", "ASDFGHJKL!", "ZXCVBNM.?"];
 const ROW_HEIGHT: i32 = 22;

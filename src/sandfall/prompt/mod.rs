@@ -16,9 +16,9 @@ use super::look::{self, BUTTON_HEIGHT, Buttons, Keycap};
 use super::source::{Recipe, Source, thinned};
 use super::stroke::{self, Cell};
 use super::{HEIGHT, WIDTH, cpc, export};
-use crate::app::{Context, DroppedFile, Input, Key, Layout, Link, Screen};
 use crate::recording::RecordingError;
-use crate::ui::{Canvas, Rect};
+use crate::shell::app::{Context, DroppedFile, Input, Key, Layout, Link, Screen};
+use crate::shell::ui::{Canvas, Rect};
 
 /// Time to read a new screen before it falls by itself.
 const READING_STEPS: u32 = 5 * STEPS_PER_SECOND;
@@ -335,8 +335,8 @@ fn fit(fall: &Fall, room: Rect) -> Rect {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::app::{App, Event};
-    use crate::assets::Assets;
+    use crate::shell::app::{App, Event};
+    use crate::shell::assets::Assets;
 
     #[test]
     fn typed_words_are_not_lost_without_a_question() {

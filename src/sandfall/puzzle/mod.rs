@@ -13,8 +13,8 @@ use std::rc::Rc;
 use level::Level;
 pub use view::{Chooser, Play};
 
-use crate::app::{Context, Link, Screen};
-use crate::assets::Assets;
+use crate::shell::app::{Context, Link, Screen};
+use crate::shell::assets::Assets;
 
 /// A level, and where it stands in the campaign.
 #[derive(Clone)]

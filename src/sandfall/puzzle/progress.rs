@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::sketch::Marks;
-use crate::app::Stored;
+use crate::shell::app::Stored;
 
 #[derive(Debug, Default, Deserialize, Serialize)]
 #[serde(default)]

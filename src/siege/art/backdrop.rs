@@ -6,9 +6,9 @@ use sandcastle_engine::Vec2;
 use serde::Deserialize;
 
 use super::noise::{chance, jagged, rolling};
-use crate::assets::Assets;
-use crate::ui::palette::{INK, SEA, WHITE, fade, mix};
-use crate::ui::{Canvas, Colour, Rect};
+use crate::shell::assets::Assets;
+use crate::shell::ui::palette::{INK, SEA, WHITE, fade, mix};
+use crate::shell::ui::{Canvas, Colour, Rect};
 
 const SKIES: &str = "skies.toml";
 const AIR_BANDS: i32 = 10;
@@ -211,7 +211,7 @@ fn draw_cloud(canvas: &mut Canvas, sky: &Sky, id: i32, left: i32, base: i32) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::ui::palette::BLACK;
+    use crate::shell::ui::palette::BLACK;
 
     #[test]
     fn every_sky_covers_the_canvas_wherever_the_horizon_is() {

@@ -3,11 +3,11 @@
 use sandcastle_engine::{Event, Kind, Material, Vec2, View, World};
 
 use super::particles::{Look, Particles};
-use crate::app::Context;
-use crate::assets::Assets;
+use crate::shell::app::Context;
+use crate::shell::assets::Assets;
+use crate::shell::ui::palette::{self, WHITE, YELLOW, mix};
+use crate::shell::ui::{Canvas, Colour, Stance};
 use crate::siege::rules::{Happening, Pieces, Role, Shot, Side};
-use crate::ui::palette::{self, WHITE, YELLOW, mix};
-use crate::ui::{Canvas, Colour, Stance};
 
 /// The impulse of a stone that hits a wall squarely. Loudness, dust and shake are measured against it.
 const HEAVY_IMPULSE: f32 = 45_000.0;

@@ -5,8 +5,8 @@ use std::rc::Rc;
 use sandcastle_engine::{STEPS_PER_SECOND, Vec2, View};
 
 use super::noise::chance;
-use crate::ui::palette::{self, WHITE, fade, mix};
-use crate::ui::{Canvas, Colour, Sprite, Stance};
+use crate::shell::ui::palette::{self, WHITE, fade, mix};
+use crate::shell::ui::{Canvas, Colour, Sprite, Stance};
 
 const MOST: usize = 500;
 /// With more about, dust would hide the collapse that raises it.

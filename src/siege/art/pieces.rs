@@ -2,10 +2,10 @@
 
 use sandcastle_engine::{Vec2, View};
 
-use crate::assets::Assets;
+use crate::shell::assets::Assets;
+use crate::shell::ui::palette::{self, INK, WHITE};
+use crate::shell::ui::{Canvas, Colour, Rect, Stance, Team};
 use crate::siege::rules::{Activity, Banner, Catapult, Figure, Pieces, Role, Shot, Side, WORK_STEPS};
-use crate::ui::palette::{self, INK, WHITE};
-use crate::ui::{Canvas, Colour, Rect, Stance, Team};
 
 /// The arm's angle above the chassis when it is loaded, and when it rests against its stop.
 const ARM_DEGREES: [f32; 2] = [18.0, 84.0];

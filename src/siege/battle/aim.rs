@@ -2,11 +2,11 @@
 
 use sandcastle_engine::Vec2;
 
-use crate::app::{Input, Key};
+use crate::shell::app::{Input, Key};
+use crate::shell::ui::palette::{self, INK, WHITE, YELLOW, fade};
+use crate::shell::ui::{Canvas, Rect, Text};
 use crate::siege::rules::{Battle, Side};
 use crate::siege::stage::Camera;
-use crate::ui::palette::{self, INK, WHITE, YELLOW, fade};
-use crate::ui::{Canvas, Rect, Text};
 
 /// The drag that gives full power, in the canvas's pixels.
 pub const FULL_PULL: f32 = 80.0;

@@ -3,7 +3,7 @@
 use sandcastle_engine::Vec2;
 
 use super::BattleScreen;
-use crate::app::{Context, Input, Pointer};
+use crate::shell::app::{Context, Input, Pointer};
 use crate::siege::rules::{Command, Refusal};
 use crate::siege::stage::Gaze;
 

@@ -1,13 +1,13 @@
 //! Pause, victory and defeat.
 
 use super::{BattleScreen, Overlay};
-use crate::app::{Context, Input, Key};
+use crate::shell::app::{Context, Input, Key};
+use crate::shell::ui::palette::{self, INK, WHITE};
+use crate::shell::ui::{Button, Rect, Stance, Text};
 use crate::siege::map::MapScreen;
 use crate::siege::progress::{MOST_STARS, Progress};
 use crate::siege::rules::{CAMPAIGN_LEVELS, Harm, Outcome, Side};
 use crate::siege::source::Origin;
-use crate::ui::palette::{self, INK, WHITE};
-use crate::ui::{Button, Rect, Stance, Text};
 
 const STAR_BEAT_STEPS: u32 = 18;
 const BODY: Text = Text::new(WHITE).shadow(INK).centred();

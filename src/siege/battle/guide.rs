@@ -4,12 +4,12 @@ use sandcastle_engine::{Vec2, View};
 
 use super::BattleScreen;
 use super::aim::FULL_PULL;
-use crate::assets::Assets;
+use crate::shell::assets::Assets;
+use crate::shell::ui::palette::{self, INK, WHITE, YELLOW, fade};
+use crate::shell::ui::{Canvas, Colour, Rect, Stance, Text};
 use crate::siege::art;
 use crate::siege::rules::Side;
 use crate::siege::stage::Gaze;
-use crate::ui::palette::{self, INK, WHITE, YELLOW, fade};
-use crate::ui::{Canvas, Colour, Rect, Stance, Text};
 
 /// The heading stays until the first shot, but no longer than this.
 const HEADING_STEPS: u32 = 420;

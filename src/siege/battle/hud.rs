@@ -3,13 +3,13 @@
 use sandcastle_engine::Vec2;
 
 use super::{BattleScreen, Overlay};
-use crate::app::{Context, Input, Key};
+use crate::shell::app::{Context, Input, Key};
+use crate::shell::ui::palette::{self, INK, WHITE, YELLOW};
+use crate::shell::ui::{Button, Rect, Stance, Text};
 use crate::siege::art;
 use crate::siege::progress::MOST_STARS;
 use crate::siege::rules::{Command, Role, Shot, Tuning};
 use crate::siege::stage::Gaze;
-use crate::ui::palette::{self, INK, WHITE, YELLOW};
-use crate::ui::{Button, Rect, Stance, Text};
 
 const RECRUIT_KEYS: [char; 2] = ['z', 'x'];
 const SMALL: Text = Text::new(WHITE).outline(INK);

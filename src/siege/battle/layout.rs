@@ -1,7 +1,7 @@
 //! Where things go on a canvas of any shape, from 320×200 to an upright phone.
 
+use crate::shell::ui::Rect;
 use crate::siege::gauges::GAUGES_SIZE;
-use crate::ui::Rect;
 
 const MARGIN: i32 = 4;
 /// A narrower canvas has its gauges in a second row.

@@ -20,10 +20,10 @@ use super::progress::Progress;
 use super::rules::{Battle, Player, Setup, Shot, Side, Tuning};
 use super::source::{Origin, Source};
 use super::stage::{Gaze, Stage};
-use crate::app::{Context, Input, Key, Screen};
-use crate::assets::MATERIALS;
 use crate::inspector::Inspector;
-use crate::ui::Canvas;
+use crate::shell::app::{Context, Input, Key, Screen};
+use crate::shell::assets::MATERIALS;
+use crate::shell::ui::Canvas;
 
 const FAST_STEPS: u32 = 3;
 /// A level that does not fit the canvas opens on the enemy's castle for this long.

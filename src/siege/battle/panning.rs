@@ -2,8 +2,8 @@
 
 use sandcastle_engine::Vec2;
 
-use crate::app::{Input, Key};
-use crate::ui::Rect;
+use crate::shell::app::{Input, Key};
+use crate::shell::ui::Rect;
 
 /// The strip along the canvas's border in which the mouse pans.
 const EDGE: f32 = 6.0;

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use super::muster::{self, Muster};
 use super::plan::CastleKeys;
 use super::{Pieces, skirmish, steps_in};
-use crate::assets::Assets;
+use crate::shell::assets::Assets;
 
 pub const CAMPAIGN_LEVELS: u32 = 12;
 const LONGEST_SECONDS: f32 = 3600.0;

@@ -7,7 +7,7 @@ use sandcastle_engine::{Document, Error};
 use serde::Deserialize;
 
 use super::{Difficulty, Role};
-use crate::assets::Assets;
+use crate::shell::assets::Assets;
 
 const PATH: &str = "tuning.toml";
 const VERSION: u32 = 1;

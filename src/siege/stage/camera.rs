@@ -2,9 +2,9 @@
 
 use sandcastle_engine::{Vec2, View};
 
+use crate::shell::ui::Rect;
 use crate::siege::art::noise::chance;
 use crate::siege::rules::{Battle, Side};
-use crate::ui::Rect;
 
 /// The share of the way to its target that the camera would like to cover in a step, and how soon it gets up to that.
 const EAGERNESS: f32 = 0.085;

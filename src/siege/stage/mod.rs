@@ -9,9 +9,9 @@ pub use self::camera::{Camera, Gaze};
 use self::scenery::Scenery;
 use super::art::{self, Backdrop, Effects, Load, Painter};
 use super::rules::{Battle, Happening, Role, Side};
-use crate::assets::Assets;
-use crate::ui::palette::{self, WHITE};
-use crate::ui::{Canvas, Rect, Stance};
+use crate::shell::assets::Assets;
+use crate::shell::ui::palette::{self, WHITE};
+use crate::shell::ui::{Canvas, Rect, Stance};
 
 /// Pixels that the clouds move in a step: in a calm, and more in a full wind.
 const CLOUD_DRIFT: [f32; 2] = [0.008, 0.05];

@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use sandcastle_engine::{Kind, Material, View, World};
 
-use crate::assets::Assets;
+use crate::shell::assets::Assets;
+use crate::shell::ui::palette::{INK, mix};
+use crate::shell::ui::{Canvas, Colour, Rect, Stance};
 use crate::siege::art::colour_of;
 use crate::siege::art::noise::chance;
-use crate::ui::palette::{INK, mix};
-use crate::ui::{Canvas, Colour, Rect, Stance};
 
 /// Digging these shows more of them behind, and not the sky.
 const LAND: [&str; 5] = ["earth", "turf", "rock", "sandstone", "bedrock"];

@@ -3,7 +3,7 @@ use std::fs;
 use serde_json::json;
 
 use super::*;
-use crate::app::DroppedFile;
+use crate::shell::app::DroppedFile;
 use crate::siege::rules::{self, CAMPAIGN_LEVELS};
 use crate::siege::{Progress, Spectator};
 

@@ -8,8 +8,8 @@ use serde_json::Value;
 
 use super::rules::Setup;
 use super::{BattleScreen, Origin, Source, TitleScreen};
-use crate::app::{App, Context, Event, Key, MouseButton};
-use crate::assets::Assets;
+use crate::shell::app::{App, Context, Event, Key, MouseButton};
+use crate::shell::assets::Assets;
 
 /// Wider than the canvas, with an enemy who can neither shoot back nor be hurt.
 const FIELD: &str = r#"

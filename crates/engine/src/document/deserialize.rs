@@ -8,7 +8,7 @@ use serde::de::{self, DeserializeOwned, Deserializer, IntoDeserializer, Visitor}
 use super::node::{Node, Value};
 use super::quoted;
 use crate::Error;
-use crate::text::closest;
+use crate::document::closest;
 
 /// A mistake on its way out of the tree. The innermost node that it passes gives it a line.
 #[derive(Debug)]

@@ -3,13 +3,16 @@
 mod deserialize;
 mod node;
 mod table;
+mod text;
 
 use serde::de::DeserializeOwned;
 
 use self::deserialize::Fault;
 use self::node::Node;
 pub(crate) use self::table::Table;
-use crate::{Error, decode_text};
+pub(crate) use self::text::closest;
+pub use self::text::decode_text;
+use crate::Error;
 
 /// A TOML file that a person wrote. Scenes are read through it, and a game can read its own files the same way.
 ///

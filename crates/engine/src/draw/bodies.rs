@@ -5,8 +5,8 @@ use super::cells::put;
 use super::frame::Frame;
 use super::glow::Glow;
 use super::look::Looks;
-use crate::cell::{Cell, Material};
-use crate::math::{Pose, Rect, Vec2};
+use crate::base::cell::{Cell, Material};
+use crate::base::math::{Pose, Rect, Vec2};
 use crate::shape::Shape;
 use crate::{BodyId, World};
 

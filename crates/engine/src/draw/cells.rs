@@ -6,9 +6,9 @@ use super::colour::{Colour, blend, with_alpha};
 use super::depths::Depths;
 use super::frame::Frame;
 use super::look::{Look, Looks};
-use crate::cell::{Cell, Material};
-use crate::math::{Rect, STEP_SECONDS};
-use crate::sand::Grid;
+use crate::base::cell::{Cell, Material};
+use crate::base::math::{Rect, STEP_SECONDS};
+use crate::grid::Grid;
 use crate::{Kind, World};
 
 /// A grain that moves this many pixels in a step leaves a streak.

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use crate::cell::Material;
-use crate::math::Rect;
-use crate::sand::Grid;
+use crate::base::cell::Material;
+use crate::base::math::Rect;
+use crate::grid::Grid;
 
 /// The depth at which it gets no darker.
 pub(super) const DEEPEST: u8 = 72;

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::View;
 use super::colour::{Colour, blend};
-use crate::math::{Rect, Vec2};
+use crate::base::math::{Rect, Vec2};
 
 /// No world reaches this far, and a view's edges stay clear of overflow.
 const FARTHEST: i32 = 1 << 28;
@@ -58,7 +58,7 @@ impl<'a> Frame<'a> {
         let visible = if is_wide { self.bounds.columns() } else { self.bounds.rows() };
         let (start, end) = (from.cell().0, to.cell().0);
         for main in start.min(end).max(visible.start)..=start.max(end).min(visible.end - 1) {
-            let cross = crate::math::floor(from.y + (main as f32 + 0.5 - from.x) * slope);
+            let cross = crate::base::math::floor(from.y + (main as f32 + 0.5 - from.x) * slope);
             let (x, y) = if is_wide { (main, cross) } else { (cross, main) };
             self.plot(x, y, colour(main.wrapping_sub(start).wrapping_abs()));
         }

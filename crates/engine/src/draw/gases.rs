@@ -5,8 +5,8 @@ use super::colour::with_alpha;
 use super::frame::Frame;
 use super::look::{Look, Looks};
 use crate::Kind;
-use crate::cell::{Cell, Material};
-use crate::sand::Grid;
+use crate::base::cell::{Cell, Material};
+use crate::grid::Grid;
 
 /// Offsets from a cell, each with its share of the cell's opacity in sixteenths.
 type Spread = [(i32, i32, u8)];

@@ -3,8 +3,8 @@
 use super::colour::{Colour, lighten};
 use super::frame::Frame;
 use super::look::{Look, Looks};
-use crate::math::Rect;
-use crate::sand::Grid;
+use crate::base::math::Rect;
+use crate::grid::Grid;
 
 /// Pixels on a side. Blocks are aligned to the world, so that a halo does not shimmer as the view pans.
 const BLOCK: i32 = 8;

@@ -2,7 +2,7 @@
 
 use super::colour::{Colour, INK};
 use super::frame::Frame;
-use crate::math::Vec2;
+use crate::base::math::Vec2;
 use crate::{JointKind, JointState, World};
 
 const HEMP: [Colour; 2] = [[143, 86, 59, 255], [102, 57, 49, 255]];

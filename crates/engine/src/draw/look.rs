@@ -2,7 +2,7 @@
 
 use super::colour::{Colour, INK, WHITE, mix, with_alpha};
 use super::depths::DEEPEST;
-use crate::cell::{Cell, Material};
+use crate::base::cell::{Cell, Material};
 use crate::{Kind, Materials, Properties};
 
 /// A colour for each shade, from the darkest to the lightest.

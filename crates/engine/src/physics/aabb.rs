@@ -1,7 +1,7 @@
 //! Upright bounding boxes.
 
 use super::{larger, smaller};
-use crate::math::{Rect, Vec2};
+use crate::base::math::{Rect, Vec2};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Aabb {

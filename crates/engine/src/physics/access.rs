@@ -3,7 +3,7 @@
 use super::aabb::Aabb;
 use super::collider::Piece;
 use super::{BodyDef, BodyId, Layers, Motion, Physics, Solid, larger, smaller};
-use crate::math::{Pose, Rect, Vec2};
+use crate::base::math::{Pose, Rect, Vec2};
 use crate::shape::Hull;
 
 /// A body that keeps this share of its mass through an edit keeps its contacts' impulses too, so that a stack does not

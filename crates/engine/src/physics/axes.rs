@@ -5,7 +5,7 @@ use std::hint::select_unpredictable;
 
 use super::collider::Vertex;
 use super::{larger, smaller};
-use crate::math::Vec2;
+use crate::base::math::Vec2;
 
 /// A face must be this much better, in pixels, to replace another, so that rounding does not choose between them.
 const FACE_BIAS: f32 = 0.02;

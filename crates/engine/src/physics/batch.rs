@@ -6,7 +6,7 @@ use super::body::State;
 use super::contacts::Contact;
 use super::lanes::{Column, LANES, Lanes, Row};
 use super::solver::{Compliance, SUBSTEP_SECONDS};
-use crate::prefetch::prefetch;
+use crate::base::prefetch::prefetch;
 
 /// Stiffer contacts jitter in tall stacks at four substeps.
 const CONTACT: Compliance = Compliance::new(30.0, 10.0);

@@ -7,7 +7,7 @@ use xxhash_rust::xxh3::Xxh3;
 use super::body::State;
 use super::solver::{Movers, SUBSTEP_SECONDS};
 use super::{BodyId, Physics, hash_floats, larger, smaller, within};
-use crate::math::Vec2;
+use crate::base::math::Vec2;
 
 /// A bearing takes over the impulses of last step's bearing within this many pixels.
 const SAME_PLACE: f32 = 1.5;

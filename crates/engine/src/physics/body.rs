@@ -6,7 +6,7 @@ use super::aabb::Aabb;
 use super::bearing::LooseMatter;
 use super::collider::Collider;
 use super::{JointId, hash_floats, hash_integers};
-use crate::math::{Pose, Rot, Vec2};
+use crate::base::math::{Pose, Rot, Vec2};
 use crate::shape::Hull;
 
 /// The first body stands for the ground and the walls: it is fixed, and its frame is the world's.

@@ -9,7 +9,7 @@ use parry2d::partitioning::{Bvh, BvhBuildStrategy, BvhWorkspace, TraversalAction
 use super::Physics;
 use super::aabb::Aabb;
 use super::body::GROUND;
-use crate::math::Vec2;
+use crate::base::math::Vec2;
 
 /// How far a body can stray, in pixels, before its neighbours are looked up again.
 const ROOM: f32 = 1.5;

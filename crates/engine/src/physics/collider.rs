@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::aabb::Aabb;
 use super::body::Bodies;
 use super::{larger, smaller, within};
-use crate::math::{Pose, Rot, Vec2};
+use crate::base::math::{Pose, Rot, Vec2};
 use crate::shape::Hull;
 
 /// The sine of the angle by which a normal may lie outside a corner's range and still count as within it.

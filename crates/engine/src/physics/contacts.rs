@@ -14,8 +14,8 @@ use super::ground::Segment;
 use super::manifold::{Approach, Manifold, collide};
 use super::solver::{BODIES_AHEAD, MAX_SPEED, MAX_SPIN};
 use super::{Ground, Physics, Surface, hash_floats, hash_integers, larger, smaller, within};
-use crate::math::{STEP_SECONDS, Vec2};
-use crate::prefetch::prefetch;
+use crate::base::math::{STEP_SECONDS, Vec2};
+use crate::base::prefetch::prefetch;
 
 /// A body keeps its contacts until some point of it has moved this far, in pixels.
 const STIR_DISTANCE: f32 = 0.2;

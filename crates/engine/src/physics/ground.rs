@@ -4,8 +4,8 @@ use super::aabb::Aabb;
 use super::collider::{Vertex, bulge, outward_normal};
 use super::outline::{Corner, trace_chunk};
 use super::{Physics, Surface};
-use crate::math::{Rect, Vec2};
-use crate::settings::{Edges, Settings};
+use crate::base::math::{Rect, Vec2};
+use crate::base::settings::{Edges, Settings};
 
 /// A chunk's side in cells: one row of it is a `u64`.
 pub(super) const SIDE: i32 = 64;

@@ -3,7 +3,7 @@
 use super::body::{GROUND, MAX_COORDINATE};
 use super::solver::Solver;
 use super::{BodyId, Physics, larger};
-use crate::math::Vec2;
+use crate::base::math::Vec2;
 
 /// Anything slower, in pixels per second, is a resting contact: it neither bounces nor counts as an impact.
 const IMPACT_SPEED: f32 = 20.0;

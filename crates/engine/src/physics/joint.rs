@@ -6,8 +6,8 @@ use super::body::{Bodies, GROUND};
 use super::joint_solver::Link;
 use super::record::require;
 use super::{BodyId, Physics, hash_floats, hash_integers};
-use crate::error::Error;
-use crate::math::Vec2;
+use crate::base::error::Error;
+use crate::base::math::Vec2;
 
 /// An anchor farther than this from the origin, in pixels, is a mistake, and its lever would overflow.
 const MAX_ANCHOR: f32 = 1e6;

@@ -7,7 +7,7 @@ use xxhash_rust::xxh3::Xxh3;
 use super::joint::LiveJoint;
 use super::solver::{Compliance, MAX_SPIN, Movers, SUBSTEP_SECONDS, turned};
 use super::{JointId, JointKind, Physics, hash_floats, larger, smaller, within};
-use crate::math::{Pose, Rot, STEP_SECONDS, Vec2};
+use crate::base::math::{Pose, Rot, STEP_SECONDS, Vec2};
 
 /// A quarter of the rate of substeps is as stiff as a joint stays stable.
 const JOINT: Compliance = Compliance::new(60.0, 2.0);

@@ -5,7 +5,7 @@
 use super::axes::{Axis, Side, choose_axis};
 use super::collider::Vertex;
 use super::{larger, smaller};
-use crate::math::Vec2;
+use crate::base::math::Vec2;
 
 /// Faces that share less length than this, in pixels, do not touch: a box slides over a row of boxes without tripping.
 const LEAST_SHARED_LENGTH: f32 = 0.1;

@@ -38,8 +38,8 @@ pub(crate) use record::PhysicsRecord;
 
 use xxhash_rust::xxh3::Xxh3;
 
-use crate::math::Pose;
-use crate::settings::{Settings, Simd};
+use crate::base::math::Pose;
+use crate::base::settings::{Settings, Simd};
 use body::Bodies;
 use broad::BroadPhase;
 use contacts::{Contact, NarrowPhase};

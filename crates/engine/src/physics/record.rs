@@ -8,7 +8,7 @@ use super::body::{GROUND, MAX_COORDINATE};
 use super::joint::LiveJoint;
 use super::joint_solver::Link;
 use super::{BodyId, JointId, JointKind, JointState, Layers, Motion, Physics, Solid};
-use crate::math::{Pose, Rot, Vec2};
+use crate::base::math::{Pose, Rot, Vec2};
 use crate::{Error, Settings};
 
 /// A saved value is the place in one of these lists, so they only ever grow at the end.

@@ -11,7 +11,7 @@ use super::record::{MAX_SAVED_COORDINATE, MAX_SAVED_NUMBER, checked_pose, pose_r
 use super::solver::MAX_SPEED;
 use super::{BodyId, Physics};
 use crate::Error;
-use crate::math::{STEP_SECONDS, Vec2};
+use crate::base::math::{STEP_SECONDS, Vec2};
 
 /// Goes up whenever the fields below change, or what they mean, or how a bitmap is cut into convex pieces.
 const VERSION: u32 = 1;

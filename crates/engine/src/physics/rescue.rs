@@ -4,7 +4,7 @@
 //! body is in its way, it stays put as part of the ground.
 
 use super::{Ground, Physics};
-use crate::math::{SIDES, Vec2};
+use crate::base::math::{SIDES, Vec2};
 
 /// In pixels per second.
 const ESCAPE_SPEED: f32 = 40.0;

@@ -2,7 +2,7 @@
 
 use super::body::{GROUND, STILL};
 use super::{BodyId, Motion, Physics};
-use crate::math::Vec2;
+use crate::base::math::Vec2;
 
 /// An island sleeps once no point of it has moved this far, in pixels, for `RESTING_STEPS`.
 const RESTING_DISTANCE: f32 = 0.25;

@@ -13,9 +13,9 @@ use super::body::{MAX_COORDINATE, STILL, State};
 use super::joint_solver::JointRow;
 use super::lanes::{LANES, Lanes, Row, Scalars, Vectors};
 use super::{Motion, Physics, within};
-use crate::math::{Rot, STEP_SECONDS, Vec2};
-use crate::prefetch::prefetch;
-use crate::settings::Simd;
+use crate::base::math::{Rot, STEP_SECONDS, Vec2};
+use crate::base::prefetch::prefetch;
+use crate::base::settings::Simd;
 
 pub(super) const SUBSTEPS: u32 = 4;
 pub(super) const SUBSTEP_SECONDS: f32 = STEP_SECONDS / SUBSTEPS as f32;

@@ -7,7 +7,7 @@ use super::aabb::Aabb;
 use super::body::{GROUND, State};
 use super::collider::Vertex;
 use super::{Ground, Physics, larger, smaller};
-use crate::math::Vec2;
+use crate::base::math::Vec2;
 
 /// Where a path first enters a convex piece from outside, as a share of its length, and the normal there.
 fn entry(corners: &[Vertex], from: Vec2, path: Vec2) -> Option<(f32, Vec2)> {

@@ -1,21 +1,22 @@
 //! Snapshots and `.sand` files. `docs/saves.md` describes the format.
 
 mod container;
-mod laws;
 mod schedule;
+mod settings;
 #[cfg(test)]
 mod tests;
 
 use self::container::{MAX_UNPACKED_BYTES, Packing, Parts, Tag, Writer};
-use self::laws::LawsRecord;
 use self::schedule::ScheduledRecord;
-use crate::coupling::{Matter, MatterCache};
-use crate::sand::{Grid, GridCache, Ledger, Palette};
+use self::settings::SettingsRecord;
+use crate::grid::{Grid, GridCache};
+use crate::materials::{Ledger, Palette};
+use crate::sim::{Matter, MatterCache};
 use crate::{Error, World};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-const LAWS: Tag = *b"LAWS";
+const SETTINGS: Tag = *b"LAWS";
 const GRID: Tag = *b"GRID";
 const LEDGER: Tag = *b"LEDG";
 const MATTER: Tag = *b"MATR";
@@ -105,7 +106,7 @@ fn write(world: &World, game: &[u8], cache_tag: Tag) -> Writer {
     let schedule: Vec<ScheduledRecord> =
         world.schedule.iter().map(|entry| ScheduledRecord::of(entry, &palette)).collect();
     let mut writer = Writer::with_capacity(cells * 5 / 2);
-    encode(&mut writer, LAWS, &LawsRecord::of(world, &palette));
+    encode(&mut writer, SETTINGS, &SettingsRecord::of(world, &palette));
     encode(&mut writer, GRID, &matter.grid.to_record(&palette));
     encode(&mut writer, LEDGER, &matter.ledger.to_record(&palette));
     encode(&mut writer, MATTER, &matter.to_record(&palette));
@@ -129,12 +130,12 @@ fn read(file: &str, bytes: &[u8]) -> Result<Save, Error> {
 }
 
 fn read_world(parts: &Parts) -> Result<World, Error> {
-    let laws: LawsRecord = decode(parts, LAWS)?;
-    let (settings, materials, palette) = laws.restore()?;
+    let record: SettingsRecord = decode(parts, SETTINGS)?;
+    let (settings, materials, palette) = record.restore()?;
     let cache: Option<(GridCache, MatterCache)> = parts.get(CACHE).map(|_| decode(parts, CACHE)).transpose()?;
     let grid = Grid::from_record(&decode(parts, GRID)?, cache.as_ref().map(|cache| &cache.0), &settings, &palette)?;
     let mut matter = Matter::new(settings, materials, grid);
-    matter.steps = laws.steps;
+    matter.steps = record.steps;
     matter.ledger = Ledger::from_record(&decode(parts, LEDGER)?, &palette)?;
     matter.restore(decode(parts, MATTER)?, &decode(parts, PHYSICS)?, &palette)?;
     match cache {
@@ -142,7 +143,7 @@ fn read_world(parts: &Parts) -> Result<World, Error> {
         None => matter.rebuild_cache(),
     }
     let mut world = World::of(matter);
-    world.set_wind(laws.wind)?;
+    world.set_wind(record.wind)?;
     for entry in decode::<Vec<ScheduledRecord>>(parts, SCHEDULE)? {
         entry.schedule_in(&mut world, &palette)?;
     }

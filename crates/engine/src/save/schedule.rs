@@ -1,9 +1,9 @@
 //! The actions still to come, as a save holds them. Every later release must read these, so variants are only ever
 //! added at the end.
 
-use crate::area::Figure;
-use crate::coupling::TraitsRecord;
-use crate::sand::Palette;
+use crate::base::area::Figure;
+use crate::materials::Palette;
+use crate::sim::TraitsRecord;
 use crate::world::Scheduled;
 use crate::{Action, Area, Body, Error, Layers, Motion, World};
 use serde::{Deserialize, Serialize};

@@ -1,5 +1,5 @@
 use super::*;
-use crate::random::Random;
+use crate::base::random::Random;
 use crate::{Action, Area, Body, Joint, Materials, Settings};
 
 /// Something of everything that a save holds, caught in the middle of a collapse.
@@ -100,7 +100,7 @@ fn a_damaged_cut_or_newer_save_is_refused_by_name() {
 fn wrong_bytes_under_a_right_checksum_are_refused_or_harmless() {
     let snapshot = busy_world().snapshot();
     let parts = Parts::unpack(&snapshot).unwrap();
-    let tags = [LAWS, GRID, LEDGER, MATTER, PHYSICS, SCHEDULE, CACHE];
+    let tags = [SETTINGS, GRID, LEDGER, MATTER, PHYSICS, SCHEDULE, CACHE];
     let (mut random, mut refused) = (Random::at(1, 0, 0, 0), 0);
     for case in 0..350 {
         let mut writer = Writer::with_capacity(0);

@@ -5,8 +5,8 @@ use serde::Deserialize;
 use super::blame;
 use super::figure;
 use super::reader::Reader;
+use crate::base::math::Rect;
 use crate::document::Table;
-use crate::math::Rect;
 use crate::{Area, Body, BodyId, Error, Kind, Layers, Material, Motion, Properties, Vec2, World};
 
 pub(super) const KEYS: &[&str] = &[

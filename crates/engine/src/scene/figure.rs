@@ -3,9 +3,9 @@
 use super::blame;
 use super::raster::Raster;
 use super::reader::Reader;
-use crate::area::Figure;
+use crate::base::area::Figure;
+use crate::base::math::Rect;
 use crate::document::Table;
-use crate::math::Rect;
 use crate::{Area, Error, Material, Properties};
 
 const FORMS: [&str; 6] = ["rect", "disc", "polygon", "line", "map", "picture"];

@@ -3,8 +3,8 @@
 use serde::Deserialize;
 
 use super::body::Placed;
+use crate::document::closest;
 use crate::document::{Table, quoted};
-use crate::text::closest;
 use crate::{BodyId, Error, Joint};
 
 const KEYS: &[&str] = &["name", "kind", "bodies", "breaks_at"];

@@ -7,8 +7,8 @@ use image::{DynamicImage, ImageDecoder, ImageReader, RgbaImage};
 
 use super::figure::cells_in;
 use super::reader::Reader;
+use crate::base::math::Rect;
 use crate::document::{Table, quoted};
-use crate::math::Rect;
 use crate::{Area, Error, Material, Materials, Properties};
 
 pub(super) const MAX_PICTURE_BYTES: usize = 32 << 20;

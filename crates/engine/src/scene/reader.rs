@@ -3,8 +3,8 @@
 use std::io;
 
 use super::figure;
+use crate::base::math::Rect;
 use crate::document::{Table, quoted};
-use crate::math::Rect;
 use crate::{Area, Error, Material, Materials, Settings};
 
 pub(super) type Pictures<'a> = &'a mut dyn FnMut(&str) -> io::Result<Vec<u8>>;

@@ -1,7 +1,7 @@
 //! A body's pixels.
 
-use crate::cell::Cell;
-use crate::math::Rect;
+use crate::base::cell::Cell;
+use crate::base::math::Rect;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Bitmap {
@@ -87,7 +87,7 @@ impl Bitmap {
             let (mut island, mut done, own_region) = (vec![(x, y)], 0, region(x, y));
             while let Some(&(x, y)) = island.get(done) {
                 done += 1;
-                for (x, y) in crate::math::SIDES.map(|(dx, dy)| (x + dx, y + dy)) {
+                for (x, y) in crate::base::math::SIDES.map(|(dx, dy)| (x + dx, y + dy)) {
                     if self.is_set(x, y) && region(x, y) == own_region && take(x, y) {
                         island.push((x, y));
                     }

@@ -1,7 +1,7 @@
 //! An island's collider: its simplified outlines, cut into convex pieces.
 
 use super::outline::{distance_squared, double_area, simplify_loop, smooth_stairs, trace, turn};
-use crate::math::Vec2;
+use crate::base::math::Vec2;
 use earcut::int::EarcutI32;
 use parry2d::{math::Vector, transformation::hertel_mehlhorn_idx};
 

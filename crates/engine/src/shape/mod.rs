@@ -10,8 +10,8 @@ pub(crate) use bitmap::Bitmap;
 pub(crate) use hull::Hull;
 pub(crate) use outline::trace;
 
-use crate::cell::Cell;
-use crate::math::{Pose, Rect, Vec2};
+use crate::base::cell::Cell;
+use crate::base::math::{Pose, Rect, Vec2};
 
 /// One island of pixels, and how its mass is spread.
 #[derive(Clone, Debug, PartialEq)]

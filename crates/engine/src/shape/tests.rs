@@ -1,5 +1,5 @@
 use super::*;
-use crate::random::Random;
+use crate::base::random::Random;
 use crate::{Area, Materials};
 
 fn bitmap(width: i32, height: i32, is_set: impl Fn(i32, i32) -> bool) -> Bitmap {

@@ -1,9 +1,9 @@
 //! A body as its maker describes it.
 
 use super::{MAX_POSITION, MAX_SPEED, check_solid};
-use crate::coupling::{Placement, Traits, check_body_size};
-use crate::math::{Pose, Rect, Rot};
+use crate::base::math::{Pose, Rect, Rot};
 use crate::shape::{Bitmap, Shape};
+use crate::sim::{Placement, Traits, check_body_size};
 use crate::{Area, Error, Layers, Material, Materials, Motion, Vec2};
 
 /// A body to [`spawn`](crate::World::spawn): its pixels, and how it starts.

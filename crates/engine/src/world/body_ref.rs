@@ -1,8 +1,8 @@
 //! Reading a body.
 
 use super::World;
-use crate::coupling::BodyMatter;
 use crate::physics::Physics;
+use crate::sim::BodyMatter;
 use crate::{BodyId, Layers, Material, Motion, Vec2};
 
 /// A look at one body, as it is now.

@@ -1,7 +1,7 @@
 //! Adding and removing matter. Each edit takes effect at once, and the part of an area outside the world is ignored.
 
 use super::{MAX_POSITION, MAX_SPEED, World, check_material, check_solid};
-use crate::settings::MAX_ACCELERATION;
+use crate::base::settings::MAX_ACCELERATION;
 use crate::{Area, Body, BodyId, Error, Hills, Material, Vec2};
 
 impl World {

@@ -4,24 +4,26 @@ mod body;
 mod body_ref;
 mod census;
 mod edits;
+mod hills;
 mod joints;
+mod motion;
 mod queries;
 mod reload;
 mod schedule;
-mod steering;
 
 pub use body::Body;
 pub use body_ref::BodyRef;
 pub use census::LedgerRow;
+pub use hills::Hills;
 pub use queries::RayHit;
 pub use schedule::Action;
 pub(crate) use schedule::Scheduled;
 
-use crate::coupling::{Grain, Matter};
-use crate::math::{Pose, Rect};
+use crate::base::math::{Pose, Rect};
+use crate::grid::{Grid, simd_name};
 use crate::physics::Physics;
-use crate::sand::{Grid, simd_name};
 use crate::shape::Shape;
+use crate::sim::{Grain, Matter};
 use crate::{BodyId, Error, Event, Material, Materials, Settings, Simd};
 
 /// Pixels from the origin, either way. Beyond it a position is too coarse to simulate.

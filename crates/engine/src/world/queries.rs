@@ -1,8 +1,8 @@
 //! Asking what is where. Queries test pixels, not colliders, so they agree with what is drawn.
 
 use super::{MAX_POSITION, World};
-use crate::coupling::CellSet;
-use crate::math::Rect;
+use crate::base::math::Rect;
+use crate::sim::CellSet;
 use crate::{Area, BodyId, Kind, Material, Vec2};
 
 /// What a ray met first.

@@ -1,7 +1,7 @@
 //! Changing the materials of a running world.
 
 use super::World;
-use crate::cell::Cell;
+use crate::base::cell::Cell;
 use crate::{BodyId, Error, Material, Materials};
 
 impl World {

@@ -3,9 +3,9 @@
 use sandcastle_engine::Vec2;
 use serde_json::json;
 
-use crate::app::{App, Context, Event};
-use crate::assets::Assets;
 use crate::sandfall::puzzle::{Play, Puzzle};
+use crate::shell::app::{App, Context, Event};
+use crate::shell::assets::Assets;
 
 fn phone() -> App {
     let assets = Assets::builtin();

@@ -9,7 +9,7 @@ use crate::sandfall::puzzle::level::{Cup, Dye, Level, Tile};
 use crate::sandfall::puzzle::sketch::Marks;
 use crate::sandfall::puzzle::trial::{Shortfall, Tally, Trial};
 use crate::sandfall::stroke::Cell;
-use crate::ui::{Canvas, Colour, Rect, palette};
+use crate::shell::ui::{Canvas, Colour, Rect, palette};
 
 /// A smaller cell has no room for a pattern.
 const PATTERNED_SIDE: i32 = 4;

@@ -2,9 +2,9 @@
 
 use sandcastle_engine::Vec2;
 
-use crate::app::Input;
 use crate::sandfall::stroke::Cell;
-use crate::ui::Rect;
+use crate::shell::app::Input;
+use crate::shell::ui::Rect;
 
 /// A cell of this many pixels is as wide as a fingertip.
 const LARGEST_CELL: f32 = 32.0;

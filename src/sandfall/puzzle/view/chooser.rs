@@ -3,12 +3,12 @@
 use serde_json::{Value, json};
 
 use super::{Play, draw_stars, take_files, words};
-use crate::app::{Context, Input, Key, Layout, Screen};
 use crate::sandfall::look::{self, BUTTON_HEIGHT, Buttons, Keycap, LINE};
 use crate::sandfall::puzzle::progress::Progress;
 use crate::sandfall::puzzle::{Puzzle, campaign};
 use crate::sandfall::{HEIGHT, WIDTH};
-use crate::ui::{Canvas, Rect};
+use crate::shell::app::{Context, Input, Key, Layout, Screen};
+use crate::shell::ui::{Canvas, Rect};
 
 const PER_PAGE: usize = 20;
 const TILE: (i32, i32) = (58, 24);

@@ -11,11 +11,11 @@ pub use chooser::Chooser;
 pub use play::Play;
 
 use super::Puzzle;
-use crate::app::{Context, Input};
-use crate::assets::WatchedFile;
 use crate::sandfall::font::GLYPH;
 use crate::sandfall::look;
-use crate::ui::{Canvas, Colour, Rect};
+use crate::shell::app::{Context, Input};
+use crate::shell::assets::WatchedFile;
+use crate::shell::ui::{Canvas, Colour, Rect};
 
 /// The leftmost pixel is bit 0.
 const STAR: [u8; 7] = [0x08, 0x08, 0x7F, 0x3E, 0x1C, 0x36, 0x22];

@@ -1,8 +1,8 @@
 //! Turns a mouse, a finger or the keys into straight strokes.
 
 use super::camera::Camera;
-use crate::app::{Input, Key};
 use crate::sandfall::stroke::{self, Cell};
+use crate::shell::app::{Input, Key};
 
 /// A finger that rests this long before it moves is aiming one dot, and not drawing a line.
 const AIMING_STEPS: u32 = 24;

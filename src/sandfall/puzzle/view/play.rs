@@ -6,15 +6,15 @@ use super::board::{Board, Trails};
 use super::camera::Camera;
 use super::pen::{Pen, Stroke};
 use super::{Chooser, draw_stars, take_files, words};
-use crate::app::{Context, Input, Key, Layout, Screen};
-use crate::assets::WatchedFile;
 use crate::sandfall::font::{self, GLYPH};
 use crate::sandfall::look::{self, BUTTON_HEIGHT, Buttons, Keycap, LINE};
 use crate::sandfall::puzzle::progress::Progress;
 use crate::sandfall::puzzle::sketch::{Marks, Sketch, Tool};
 use crate::sandfall::puzzle::trial::{Trial, Verdict};
 use crate::sandfall::puzzle::{Puzzle, campaign};
-use crate::ui::{Canvas, Rect};
+use crate::shell::app::{Context, Input, Key, Layout, Screen};
+use crate::shell::assets::WatchedFile;
+use crate::shell::ui::{Canvas, Rect};
 
 const FAST_FRAMES_PER_STEP: u32 = 3;
 const HEADER_HEIGHT: i32 = 12;

@@ -10,7 +10,7 @@ use std::rc::Rc;
 use sandcastle_engine::{Area, Edges, Materials, Settings, Vec2, World};
 
 use super::*;
-use crate::assets::Assets;
+use crate::shell::assets::Assets;
 
 /// The row that a yard's figures stand on.
 const FLOOR: f32 = 140.0;

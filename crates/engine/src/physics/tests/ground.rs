@@ -1,8 +1,8 @@
 use std::f32::consts::SQRT_2;
 
 use super::*;
+use crate::base::settings::Edges;
 use crate::physics::aabb::Aabb;
-use crate::settings::Edges;
 
 fn distance_to_segment(point: Vec2, [from, to]: [Vec2; 2]) -> f32 {
     let along = ((point - from).dot(to - from) / (to - from).dot(to - from)).clamp(0.0, 1.0);
@@ -24,7 +24,7 @@ fn the_outline_stays_within_a_pixels_diagonal_of_the_cells_through_edits() {
         rig.physics.ground.gather(&rig.cells, Aabb::of_cells(bounds), &mut Vec::new());
         let segments: Vec<[Vec2; 2]> = rig.ground_outlines(bounds).collect();
 
-        let sides = bounds.cells().flat_map(|cell| crate::math::SIDES.map(|side| (cell, side)));
+        let sides = bounds.cells().flat_map(|cell| crate::base::math::SIDES.map(|side| (cell, side)));
         let faces: Vec<Vec2> = sides
             .filter(|&((x, y), (dx, dy))| rig.cells.is_solid(x, y) && !rig.cells.is_solid(x + dx, y + dy))
             .map(|((x, y), (dx, dy))| Vec2::centre_of(x, y) + Vec2::new(dx as f32, dy as f32) * 0.5)

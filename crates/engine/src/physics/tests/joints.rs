@@ -1,7 +1,7 @@
 use std::f32::consts::TAU;
 
 use super::*;
-use crate::error::Error;
+use crate::base::error::Error;
 
 #[test]
 fn a_pendulum_keeps_time() {

@@ -13,8 +13,8 @@ mod sweeps;
 use std::ops::{Deref, DerefMut};
 
 use super::*;
-use crate::math::{Rect, Rot, Vec2};
-use crate::random::Random;
+use crate::base::math::{Rect, Rot, Vec2};
+use crate::base::random::Random;
 use crate::shape::Hull;
 
 const BOX: i32 = 16;

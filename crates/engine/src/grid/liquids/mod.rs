@@ -1,0 +1,4 @@
+//! How liquids find their level.
+
+pub(super) mod levelling;
+mod surging;

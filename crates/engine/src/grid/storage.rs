@@ -1,0 +1,258 @@
+//! The cells of a world.
+
+use std::ops::Range;
+
+use xxhash_rust::xxh3::Xxh3;
+
+use crate::base::bits::set_bits;
+use crate::base::cell::{Cell, Material};
+use crate::base::math::{Rect, Vec2};
+use crate::base::settings::{Edges, Settings};
+use crate::grid::liquids::levelling::Leveller;
+use crate::grid::motion::strip::{STRIP_WORDS, Strip, stirred_by};
+use crate::grid::plane::{Plane, WORD};
+
+/// The side of a chunk, in cells.
+pub(crate) const CHUNK: i32 = WORD as i32;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Grid {
+    pub(super) settings: Settings,
+    /// Stamps pad each row to whole words. One more row lies under the world: stamps too, or air if it is open.
+    pub(super) materials: Plane,
+    pub(super) extras: Plane,
+    pub(super) strips: Vec<Strip>,
+    /// Follows from what the strips have stirred.
+    pub(super) awake_chunks: Vec<u32>,
+    pub(super) leveller: Leveller,
+    /// Scratch: the cells that cling and may move in this step.
+    pub(super) clinging: Vec<(i32, i32)>,
+    #[cfg(feature = "threads")]
+    pub(super) workers: crate::grid::motion::threads::Workers,
+}
+
+/// What a step did that the rest of the world must hear of. A step appends; the caller clears.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct GridEvents {
+    pub solids_lost: Vec<(i32, i32)>,
+    pub solids_gained: Vec<(i32, i32)>,
+    /// Column, row and radius.
+    pub blasts: Vec<(i32, i32, f32)>,
+    pub sprays: Vec<Spray>,
+}
+
+/// A drop that has left the grid. The caller must put it in flight, or it is lost.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Spray {
+    pub cell: Cell,
+    /// The cell that it left, and the one from which it flies.
+    pub from: (i32, i32),
+    pub at: (i32, i32),
+    /// Pixels per second.
+    pub velocity: Vec2,
+}
+
+impl Grid {
+    pub fn new(settings: &Settings) -> Self {
+        let (width, height) = (settings.width as usize, settings.height as usize);
+        let words = width.div_ceil(WORD);
+        let mut materials = Plane::new(words, height + 1);
+        for y in 0..height {
+            materials.row_mut(y)[width..words * WORD].fill(Material::STAMP.byte());
+        }
+        if settings.edges != Edges::Open {
+            materials.row_mut(height).fill(Material::STAMP.byte());
+        }
+        let strip = |first: usize| Strip::new(first..words.min(first + STRIP_WORDS), height);
+        Self {
+            settings: *settings,
+            materials,
+            extras: Plane::new(words, height + 1),
+            strips: (0..words).step_by(STRIP_WORDS).map(strip).collect(),
+            awake_chunks: Vec::new(),
+            leveller: Leveller::default(),
+            clinging: Vec::new(),
+            #[cfg(feature = "threads")]
+            workers: crate::grid::motion::threads::Workers::default(),
+        }
+    }
+
+    #[inline]
+    pub(super) fn words_across(&self) -> usize {
+        (self.settings.width as usize).div_ceil(WORD)
+    }
+
+    #[inline]
+    pub fn bounds(&self) -> Rect {
+        Rect::new(0, 0, self.settings.width as i32, self.settings.height as i32)
+    }
+
+    #[inline]
+    pub(super) fn contains(&self, x: i32, y: i32) -> bool {
+        (x as u32) < self.settings.width && (y as u32) < self.settings.height
+    }
+
+    /// Air outside the world.
+    #[inline]
+    pub fn get(&self, x: i32, y: i32) -> Cell {
+        if self.contains(x, y) {
+            Cell { material: self.material(x, y), extra: self.extras.get(x as usize, y as usize) }
+        } else {
+            Cell::AIR
+        }
+    }
+
+    /// Air outside the world.
+    #[inline]
+    pub fn material(&self, x: i32, y: i32) -> Material {
+        if self.contains(x, y) {
+            Material::from_byte(self.materials.get(x as usize, y as usize))
+        } else {
+            Material::AIR
+        }
+    }
+
+    /// The bytes of a row's materials.
+    #[inline]
+    pub fn row(&self, y: i32) -> &[u8] {
+        &self.materials.row(y as usize)[..self.settings.width as usize]
+    }
+
+    #[inline]
+    pub fn extras(&self, y: i32) -> &[u8] {
+        &self.extras.row(y as usize)[..self.settings.width as usize]
+    }
+
+    /// A stamp outside the world, where nothing can go and nothing reacts.
+    #[inline]
+    pub fn get_or_wall(&self, x: i32, y: i32) -> Cell {
+        if self.contains(x, y) { self.get(x, y) } else { Cell::STAMP }
+    }
+
+    /// Wakes what the change may move. It books nothing, and does nothing outside the world.
+    #[inline]
+    pub fn set(&mut self, x: i32, y: i32, cell: Cell) {
+        if self.contains(x, y) && self.get(x, y) != cell {
+            self.put(x, y, cell);
+            self.list_chunk(x as usize / WORD, y as usize);
+        }
+    }
+
+    /// Sets each cell of the span that is in the world to what `paint` makes of its column and its old cell.
+    pub fn fill_span(&mut self, y: i32, columns: Range<i32>, mut paint: impl FnMut(i32, Cell) -> Cell) {
+        if !self.contains(0, y) {
+            return;
+        }
+        let [start, end] = [columns.start, columns.end].map(|x| x.clamp(0, self.settings.width as i32) as usize);
+        let y = y as usize;
+        for column in start / WORD..end.div_ceil(WORD) {
+            let (materials, extras) = (self.materials.row_mut(y), self.extras.row_mut(y));
+            let mut changed = 0;
+            for x in start.max(column * WORD)..end.min((column + 1) * WORD) {
+                let old = Cell { material: Material::from_byte(materials[x]), extra: extras[x] };
+                let new = paint(x as i32, old);
+                (materials[x], extras[x]) = (new.material.byte(), new.extra);
+                changed |= u64::from(new != old) << (x % WORD);
+            }
+            if changed != 0 {
+                self.stir_word(column, y, changed);
+                self.list_chunk(column, y);
+            }
+        }
+    }
+
+    /// `set` for a cell in the world during a step, at whose end the chunks are listed.
+    #[inline]
+    pub(super) fn put(&mut self, x: i32, y: i32, cell: Cell) {
+        self.materials.set(x as usize, y as usize, cell.material.byte());
+        self.extras.set(x as usize, y as usize, cell.extra);
+        self.stir(x, y);
+    }
+
+    #[inline]
+    pub(super) fn swap(&mut self, (x, y): (i32, i32), (other_x, other_y): (i32, i32)) {
+        let (cell, other) = (self.get(x, y), self.get(other_x, other_y));
+        self.put(x, y, other);
+        self.put(other_x, other_y, cell);
+    }
+
+    /// Has the next step look at this cell and those around it.
+    #[inline]
+    pub(super) fn stir(&mut self, x: i32, y: i32) {
+        self.stir_word(x as usize / WORD, y as usize, 1 << (x as usize % WORD));
+    }
+
+    #[inline]
+    fn stir_word(&mut self, column: usize, y: usize, cells: u64) {
+        self.strips[column / STRIP_WORDS].stirred.mark(y, stirred_by(column % STRIP_WORDS, cells));
+    }
+
+    fn list_chunk(&mut self, column: usize, y: usize) {
+        let chunk = (y / WORD * self.words_across() + column) as u32;
+        if let Err(place) = self.awake_chunks.binary_search(&chunk) {
+            self.awake_chunks.insert(place, chunk);
+        }
+    }
+
+    pub(super) fn list_awake_chunks(&mut self) {
+        let (across, height) = (self.words_across(), self.settings.height as usize);
+        self.awake_chunks.clear();
+        for strip in &self.strips {
+            let rows = &strip.stirred.rows;
+            for band in rows.start / WORD..rows.end.min(height).div_ceil(WORD) {
+                let masks = &strip.stirred.words[band * WORD..height.min((band + 1) * WORD)];
+                let words = set_bits(strip.own_words(masks.iter().fold(0, |all, mask| all | mask)));
+                self.awake_chunks.extend(words.map(|word| (band * across + strip.columns.start + word) as u32));
+            }
+        }
+        self.awake_chunks.sort_unstable();
+    }
+
+    /// Sorted. Every chunk in which a cell changed in the last step, or since, is among them.
+    pub fn awake_chunks(&self) -> &[u32] {
+        &self.awake_chunks
+    }
+
+    /// What is awake. Together with the cells, this is the grid's whole state.
+    pub(super) fn awake_masks(&self) -> impl Iterator<Item = u32> {
+        self.strips.iter().flat_map(|strip| strip.stirred.words.iter().copied())
+    }
+
+    pub fn count_into(&self, counts: &mut [u64; 256]) {
+        for cells in self.bounds().rows().flat_map(|y| self.row(y).chunks(WORD)) {
+            // Most words hold one material, and counting those cell by cell would wait on one counter.
+            if cells.iter().fold(0, |differences, byte| differences | (byte ^ cells[0])) == 0 {
+                counts[usize::from(cells[0])] += cells.len() as u64;
+            } else {
+                cells.iter().for_each(|&byte| counts[usize::from(byte)] += 1);
+            }
+        }
+    }
+
+    pub fn hash_into(&self, hasher: &mut Xxh3) {
+        for y in self.bounds().rows() {
+            hasher.update(self.row(y));
+            hasher.update(self.extras(y));
+        }
+        for mask in self.awake_masks() {
+            hasher.update(&mask.to_le_bytes());
+        }
+    }
+
+    /// Gives every cell its material's new byte after a reload of the materials, and wakes it to their new rules.
+    pub fn remap(&mut self, new: &[Material; 256]) {
+        for y in self.bounds().rows() {
+            self.fill_span(y, self.bounds().columns(), |_, cell| Cell { material: new[cell.material.index()], ..cell });
+        }
+        self.wake_all();
+    }
+
+    pub(super) fn wake_all(&mut self) {
+        for y in 0..self.settings.height as usize {
+            for column in 0..self.words_across() {
+                self.stir_word(column, y, u64::MAX);
+            }
+        }
+        self.list_awake_chunks();
+    }
+}

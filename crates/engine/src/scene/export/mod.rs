@@ -1,0 +1,248 @@
+//! A world written out as a scene.
+
+mod joint;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::{Debug, Display};
+
+use super::{Scene, VERSION};
+use crate::base::area::Figure;
+use crate::sim::{BodyMatter, Traits};
+use crate::world::Scheduled;
+use crate::{Action, Area, Body, BodyId, Document, Edges, Error, JointState, Layers, Material, Motion, Vec2, World};
+
+/// The grid goes out in maps of about this many cells, each cropped to its matter.
+const CELLS_PER_MAP: u32 = 1 << 18;
+
+impl Scene {
+    /// The text of a scene that starts where this world is now: its grid, bodies and joints, and the actions
+    /// still to come. It is read with the same materials.
+    ///
+    /// Every pixel is kept, but a scene holds less than a world. Shades and ages start afresh, grains in flight are
+    /// set down where they are, broken joints are left out, and the others take their lengths and angles from now.
+    /// It fails if the world is past a scene's limits.
+    pub fn export(world: &World) -> Result<String, Error> {
+        let joints: Vec<JointState> = world.joints().filter_map(|id| world.joint(id)).filter(|j| !j.broken).collect();
+        let mut writer = Writer { world, text: String::new(), names: names(world, &joints) };
+        writer.settings();
+        writer.grid();
+        world.matter.bodies.iter().for_each(|body| writer.body(body));
+        joints.iter().for_each(|joint| writer.joint(joint));
+        world.schedule.iter().for_each(|scheduled| writer.action(scheduled));
+        // Better to hear now than when the world is gone and the file will not open.
+        let no_pictures = |_: &str| Err(std::io::ErrorKind::NotFound.into());
+        Self::parse("the exported scene", writer.text.as_bytes(), world.materials(), no_pictures)?.build()?;
+        Ok(writer.text)
+    }
+}
+
+/// A joint knows its bodies by name, so each joined body gets one that no other has.
+fn names(world: &World, joints: &[JointState]) -> BTreeMap<BodyId, String> {
+    let mut names: BTreeMap<BodyId, String> =
+        world.bodies().filter_map(|body| Some((body.id(), body.name()?.to_owned()))).collect();
+    let mut uses: BTreeMap<String, usize> = BTreeMap::new();
+    names.values().for_each(|name| *uses.entry(name.clone()).or_default() += 1);
+    let joined: BTreeSet<BodyId> =
+        joints.iter().flat_map(|joint| [Some(joint.bodies.0), joint.bodies.1]).flatten().collect();
+    let mut spare_names = (1..).map(|number| format!("body {number}")).filter(|name| !uses.contains_key(name));
+    for id in joined {
+        if names.get(&id).is_none_or(|name| uses[name] > 1) {
+            names.extend(spare_names.next().map(|name| (id, name)));
+        }
+    }
+    names
+}
+
+struct Writer<'a> {
+    world: &'a World,
+    text: String,
+    names: BTreeMap<BodyId, String>,
+}
+
+impl Writer<'_> {
+    fn line(&mut self, line: impl Display) {
+        self.text += &format!("{line}\n");
+    }
+
+    /// Rust shows numbers, truth values and lists of them as TOML does.
+    fn key(&mut self, key: &str, value: impl Debug) {
+        self.line(format_args!("{key} = {value:?}"));
+    }
+
+    fn unless_default<T: Debug + Default + PartialEq>(&mut self, key: &str, value: T) {
+        if value != T::default() {
+            self.key(key, value);
+        }
+    }
+
+    fn optional(&mut self, key: &str, value: Option<impl Debug>) {
+        if let Some(value) = value {
+            self.key(key, value);
+        }
+    }
+
+    fn words(&mut self, key: &str, text: &str) {
+        self.line(format_args!("{key} = {}", toml::Value::from(text)));
+    }
+
+    fn material(&mut self, material: Material) {
+        self.words("material", &self.world.materials().get(material).name);
+    }
+
+    fn settings(&mut self) {
+        let settings = self.world.settings();
+        self.key("version", VERSION);
+        self.key("size", [settings.width, settings.height]);
+        self.key("seed", settings.seed);
+        self.key("gravity", settings.gravity);
+        self.unless_default("wind", self.world.wind());
+        let edges = match settings.edges {
+            Edges::Closed => "closed",
+            Edges::Open => "open",
+            Edges::Sky => "sky",
+        };
+        self.words("edges", edges);
+        self.key("sand_passes", settings.sand_passes);
+        self.key("sleep", settings.sleep);
+    }
+
+    fn grid(&mut self) {
+        let (world, landed) = (self.world, landed_grains(self.world));
+        let (bounds, band) = (world.grid().bounds(), (CELLS_PER_MAP / world.settings().width) as i32);
+        let material_at = |x: i32, y: i32| landed.get(&(x, y)).copied().unwrap_or_else(|| world.cell(x, y));
+        for top in bounds.rows().step_by(band as usize) {
+            let rows = top..bounds.bottom.min(top + band);
+            let starts =
+                rows.filter_map(|y| Some((bounds.columns().find(|&x| material_at(x, y) != Material::AIR)?, y)));
+            let used = starts.fold(None, |used, (x, y)| match used {
+                None => Some((x, y, y)),
+                Some((left, top, _)) => Some((x.min(left), top, y)),
+            });
+            if let Some((left, top, last)) = used.filter(|_| self.text.len() <= Document::MAX_BYTES) {
+                self.line("\n[[fill]]");
+                let symbol = |x: i32, y: i32| world.materials().get(material_at(left + x, top + y)).symbol;
+                self.map([left, top], bounds.right - left, last + 1 - top, symbol);
+            }
+        }
+    }
+
+    fn map(&mut self, at: [i32; 2], width: i32, height: i32, symbol: impl Fn(i32, i32) -> char) {
+        let row = |y: i32| {
+            let row: String = (0..width).map(|x| symbol(x, y)).collect();
+            // An empty first row would be mistaken for the line end after the opening quotes.
+            format!("{}\n", Some(row.trim_end_matches('.')).filter(|row| !row.is_empty()).unwrap_or("."))
+        };
+        self.key("at", at);
+        self.words("map", &(0..height).map(row).collect::<String>());
+    }
+
+    fn body(&mut self, body: &BodyMatter) {
+        let (world, bitmap) = (self.world, &body.shape.bitmap);
+        let now = world.matter.placement(body.id);
+        self.line("\n[[body]]");
+        let traits = Traits { name: self.names.get(&body.id).cloned(), ..body.traits.clone() };
+        let (angle, spin) = (now.pose.rotation.degrees(), now.spin.to_degrees());
+        let (velocity, motion, layers) = (now.velocity, now.motion, now.layers);
+        self.properties(&Body { parts: Vec::new(), traits, angle, velocity, spin, motion, layers });
+        self.key("position", <[f32; 2]>::from(now.pose.position));
+        let at = (now.pose.position - body.shape.centre + Vec2::new(0.5, 0.5)).cell();
+        self.map(at.into(), bitmap.width(), bitmap.height(), |x, y| {
+            world.materials().get(bitmap.get(x, y).material).symbol
+        });
+    }
+
+    fn properties(&mut self, body: &Body) {
+        if let Some(name) = &body.traits.name {
+            self.words("name", name);
+        }
+        self.unless_default("tag", body.traits.tag);
+        self.unless_default("angle", body.angle);
+        self.unless_default("velocity", <[f32; 2]>::from(body.velocity));
+        self.unless_default("spin", body.spin);
+        self.unless_default("fixed", body.motion == Motion::Fixed);
+        self.unless_default("kinematic", body.motion == Motion::Kinematic);
+        self.optional("density", body.traits.density);
+        self.optional("friction", body.traits.friction);
+        self.optional("restitution", body.traits.restitution);
+        if body.layers != Layers::default() {
+            self.line(format_args!(
+                "layers = {{ member = {:#x}, mask = {:#x} }}",
+                body.layers.member, body.layers.mask
+            ));
+        }
+    }
+
+    fn action(&mut self, Scheduled { action, step, every, until }: &Scheduled) {
+        if matches!(action, Action::Attach { body, .. } if !self.will_exist(body)) {
+            return;
+        }
+        self.line("\n[[action]]");
+        self.key("step", step - self.world.steps());
+        if *every > 0 && until > step {
+            self.key("every", every);
+            self.optional("until", (*until < u64::MAX).then(|| until - self.world.steps()));
+        }
+        match action {
+            Action::Pour { area, material } => {
+                self.words("do", "pour");
+                self.material(*material);
+                self.area(area);
+            }
+            Action::Dig { area } => {
+                self.words("do", "dig");
+                self.area(area);
+            }
+            Action::Blast { centre, radius } => {
+                self.words("do", "blast");
+                self.key("disc", [centre.x, centre.y, *radius]);
+            }
+            Action::Spawn(body) => {
+                self.words("do", "spawn");
+                self.properties(body);
+                for (area, material) in &body.parts {
+                    self.line("[[action.parts]]");
+                    self.material(*material);
+                    self.area(area);
+                }
+            }
+            Action::Attach { body, area, material } => {
+                self.words("do", "attach");
+                self.words("body", body);
+                self.material(*material);
+                self.area(area);
+            }
+        }
+    }
+
+    fn will_exist(&self, name: &str) -> bool {
+        let spawns = |entry: &Scheduled| matches!(&entry.action, Action::Spawn(body) if body.traits.name.as_deref() == Some(name));
+        self.names.values().any(|known| known == name) || self.world.schedule.iter().any(spawns)
+    }
+
+    fn area(&mut self, area: &Area) {
+        match &area.0 {
+            Figure::Rect { x, y, width, height } => self.key("rect", [x, y, width, height]),
+            Figure::Line { from, to, radius } if from == to => self.key("disc", [from[0], from[1], *radius]),
+            Figure::Line { from, to, radius } => self.key("line", [from[0], from[1], to[0], to[1], *radius]),
+            Figure::Polygon(corners) => self.key("polygon", corners),
+            Figure::Mask { x, y, width, cells } => {
+                let is_set = |x: i32, y: i32| cells.get(y as usize * width + x as usize) == Some(&true);
+                self.map([*x, *y], *width as i32, area.bounds().height(), |x, y| if is_set(x, y) { 'x' } else { '.' });
+            }
+        }
+    }
+}
+
+/// An empty cell for each grain in flight: its own, or the nearest above or below it, or one in a later column.
+fn landed_grains(world: &World) -> BTreeMap<(i32, i32), Material> {
+    let (bounds, mut landed) = (world.grid().bounds(), BTreeMap::new());
+    for grain in world.matter.grains() {
+        let (x, y) = grain.position.cell();
+        let (x, y) = (x.clamp(0, bounds.right - 1), y.clamp(0, bounds.bottom - 1));
+        let column = |x: i32| (0..=y).rev().chain(y + 1..bounds.bottom).map(move |y| (x, y));
+        let mut places = (x..bounds.right).chain(0..x).flat_map(column);
+        let free = places.find(|&(x, y)| world.grid().material(x, y) == Material::AIR && !landed.contains_key(&(x, y)));
+        landed.extend(free.map(|place| (place, grain.cell.material)));
+    }
+    landed
+}

@@ -1,0 +1,209 @@
+//! Bodies' pixels and grains in flight, as a save holds them. Every later release must read [`MatterRecord`], so its
+//! fields never change. A [`MatterCache`] is for the release that wrote it.
+
+use super::bodies::check_body_size;
+use super::loads::Burden;
+use super::stowing::Stowaway;
+use super::{BodyMatter, Fuse, Grain, Matter, Traits};
+use crate::base::cell::Cell;
+use crate::base::math::{Pose, Rect, Rot, Vec2};
+use crate::materials::Palette;
+use crate::physics::{Physics, PhysicsRecord};
+use crate::shape::Bitmap;
+use crate::{Area, BodyId, Error, Material, Materials};
+use serde::{Deserialize, Serialize};
+
+/// Pixels, and pixels per second. Nothing in a world gets this far or this fast.
+const MAX_SAVED_NUMBER: f32 = 1e8;
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct MatterRecord {
+    bodies: Vec<BodyRecord>,
+    /// Position, velocity, and the cell.
+    flying: Vec<([f32; 2], [f32; 2], CellRecord)>,
+    /// Column, row and radius.
+    fuses: Vec<(i32, i32, f32)>,
+}
+
+/// The index of a material, and a shade and age as in the grid's record.
+type CellRecord = [u8; 2];
+
+#[derive(Serialize, Deserialize)]
+struct BodyRecord {
+    handle: u64,
+    traits: TraitsRecord,
+    width: u16,
+    /// Row by row, each a `CellRecord`.
+    #[serde(with = "serde_bytes")]
+    cells: Vec<u8>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct TraitsRecord {
+    name: Option<String>,
+    tag: u64,
+    density: Option<f32>,
+    friction: Option<f32>,
+    restitution: Option<f32>,
+    is_debris: bool,
+}
+
+/// What is stamped, watched or waiting to be looked at.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct MatterCache {
+    /// For each body, the pose of its stamp and its burden.
+    bodies: Vec<(Option<[f32; 4]>, f32, u32, bool)>,
+    reacting: Vec<u64>,
+    has_loose: Vec<bool>,
+    is_zone_used: bool,
+    stirred: Vec<u32>,
+    /// The body and place of each of the last grains in flight, which are stowaways.
+    stowaways: Vec<(u64, [f32; 2])>,
+}
+
+impl From<&Traits> for TraitsRecord {
+    fn from(traits: &Traits) -> Self {
+        let Traits { name, tag, density, friction, restitution, is_debris } = traits.clone();
+        Self { name, tag, density, friction, restitution, is_debris }
+    }
+}
+
+impl From<TraitsRecord> for Traits {
+    fn from(TraitsRecord { name, tag, density, friction, restitution, is_debris }: TraitsRecord) -> Self {
+        Self { name, tag, density, friction, restitution, is_debris }
+    }
+}
+
+fn cell_record(cell: Cell, palette: &Palette) -> CellRecord {
+    [palette.index(cell.material), cell.extra]
+}
+
+fn restore_cell([index, extra]: CellRecord, palette: &Palette) -> Result<Cell, Error> {
+    Ok(Cell { material: palette.material(index)?, extra })
+}
+
+fn restore_vector(vector: [f32; 2]) -> Result<Vec2, Error> {
+    Error::unless_bounded("a position or velocity", vector.into(), MAX_SAVED_NUMBER).map(|()| vector.into())
+}
+
+impl BodyRecord {
+    fn restore(self, palette: &Palette, materials: &Materials) -> Result<BodyMatter, Error> {
+        let width = i32::from(self.width);
+        let (cells, _) = self.cells.as_chunks::<2>();
+        let bounds = Rect::new(0, 0, width, cells.len() as i32 / width.max(1));
+        check_body_size(bounds)?;
+        let mut bitmap = Bitmap::new(bounds.width(), bounds.height());
+        for ((x, y), &cell) in bounds.cells().zip(cells) {
+            bitmap.set(x, y, restore_cell(cell, palette)?);
+        }
+        if bitmap.cells().iter().any(|cell| cell.material.is_loose()) || !bitmap.is_one_island() {
+            return Err(Error::invalid("a body", "is not one piece of solids"));
+        }
+        let traits = Traits::from(self.traits);
+        traits.check()?;
+        Ok(BodyMatter::new(BodyId::from_bits(self.handle), traits.shape(bitmap, materials), traits))
+    }
+}
+
+impl Matter {
+    pub fn to_record(&self, palette: &Palette) -> MatterRecord {
+        let body = |body: &BodyMatter| BodyRecord {
+            handle: body.id.to_bits(),
+            traits: (&body.traits).into(),
+            width: body.shape.bitmap.width() as u16,
+            cells: body.shape.bitmap.cells().iter().flat_map(|&cell| cell_record(cell, palette)).collect(),
+        };
+        let grain = |grain: Grain| (grain.position.into(), grain.velocity.into(), cell_record(grain.cell, palette));
+        MatterRecord {
+            bodies: self.bodies.iter().map(body).collect(),
+            flying: self.grains().map(grain).collect(),
+            fuses: self.fuses.iter().map(|fuse| (fuse.x, fuse.y, fuse.radius)).collect(),
+        }
+    }
+
+    pub fn to_cache(&self) -> MatterCache {
+        let pose = |Pose { position, rotation }: Pose| [position.x, position.y, rotation.cos, rotation.sin];
+        let body = |body: &BodyMatter| {
+            (body.stamped_at.map(pose), body.burden.force, body.burden.bearing_faces, body.burden.is_stale)
+        };
+        MatterCache {
+            bodies: self.bodies.iter().map(body).collect(),
+            reacting: self.reacting.iter().map(|id| id.to_bits()).collect(),
+            has_loose: self.zone.has_loose.values().to_vec(),
+            is_zone_used: self.zone.is_used,
+            stirred: self.zone.stirred.clone(),
+            stowaways: self.stowaways.iter().map(|stowaway| (stowaway.body.to_bits(), stowaway.place.into())).collect(),
+        }
+    }
+
+    /// Adds the bodies and grains to a world that has only its grid. `restore_cache` or `rebuild_cache` must follow.
+    pub fn restore(&mut self, record: MatterRecord, physics: &PhysicsRecord, palette: &Palette) -> Result<(), Error> {
+        let bodies = record.bodies.into_iter().map(|body| body.restore(palette, &self.materials));
+        let bodies = bodies.collect::<Result<Vec<BodyMatter>, Error>>()?;
+        let solids = bodies.iter().map(|body| (body.id, body.solid(&self.materials))).collect();
+        self.physics = Physics::from_record(&self.settings, physics, solids)?;
+        for body in bodies {
+            let id = body.id;
+            self.bodies.insert(body);
+            self.crumble_soon_if_speck(id);
+        }
+        for (position, velocity, cell) in record.flying {
+            let cell = restore_cell(cell, palette)?;
+            if !cell.material.is_loose() {
+                return Err(Error::invalid("a grain in flight", "is not a powder, a liquid or a gas"));
+            }
+            self.flying.push(Grain { position: restore_vector(position)?, velocity: restore_vector(velocity)?, cell });
+        }
+        for (x, y, radius) in record.fuses {
+            Area::disc(x, y, radius).check()?;
+            self.fuses.push(Fuse { x, y, radius });
+        }
+        Ok(())
+    }
+
+    pub fn restore_cache(&mut self, cache: MatterCache) -> Result<(), Error> {
+        let chunks = self.zone.has_loose.values().len();
+        if (cache.bodies.len(), cache.has_loose.len()) != (self.bodies.count(), chunks)
+            || cache.stirred.iter().any(|&chunk| chunk as usize >= chunks)
+            || cache.stowaways.len() > self.flying.len()
+            || cache.stowaways.iter().any(|&(body, _)| !self.bodies.contains(BodyId::from_bits(body)))
+        {
+            return Err(Error::invalid("the cache", "does not fit the world"));
+        }
+        self.zone.has_loose.values_mut().copy_from_slice(&cache.has_loose);
+        self.zone.is_used = cache.is_zone_used;
+        self.zone.stirred = cache.stirred;
+        let stowed = self.flying.drain(self.flying.len() - cache.stowaways.len()..);
+        for (Grain { cell, .. }, (body, place)) in stowed.zip(cache.stowaways) {
+            self.stowaways.push(Stowaway { body: BodyId::from_bits(body), place: restore_vector(place)?, cell });
+        }
+        self.reacting = cache.reacting.into_iter().map(BodyId::from_bits).collect();
+        let ids: Vec<BodyId> = self.bodies.iter().map(|body| body.id).collect();
+        for (id, (stamped_at, force, bearing_faces, is_stale)) in ids.into_iter().zip(cache.bodies) {
+            let body = &mut self.bodies[id];
+            body.burden = Burden { force, bearing_faces, is_stale };
+            if let Some([x, y, cos, sin]) = stamped_at {
+                Error::unless_within("a stamp's rotation", cos * cos + sin * sin, 0.99..=1.01)?;
+                let pose = Pose { position: restore_vector([x, y])?, rotation: Rot { cos, sin } };
+                body.stamped_at = Some(pose);
+                body.stamp.sample(&body.shape, pose, self.grid.bounds());
+                body.stamp.find_faces();
+            }
+        }
+        Ok(())
+    }
+
+    /// For a save whose cache is from another release: stamps every body afresh.
+    pub fn rebuild_cache(&mut self) {
+        let world = self.grid.bounds();
+        for y in world.rows() {
+            self.grid.fill_span(
+                y,
+                world.columns(),
+                |_, cell| if cell.material == Material::STAMP { Cell::AIR } else { cell },
+            );
+        }
+        self.follow_loose_matter();
+        self.for_bodies(|matter, all| all.extend(matter.bodies.iter().map(|body| body.id)), Self::watch_if_burning);
+    }
+}

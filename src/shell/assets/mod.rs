@@ -1,0 +1,233 @@
+//! Levels, sprites and tuning: built in, replaceable from a folder, and reloaded when saved.
+//!
+//! A file with a mistake in it keeps its last good value, and the mistake is listed until it is mended.
+
+mod folder;
+#[cfg(test)]
+mod tests;
+mod watched_file;
+
+use std::any::{Any, TypeId};
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use folder::{Content, Folder};
+use sandcastle_engine::{Document, Materials, decode_text};
+use serde::de::DeserializeOwned;
+pub use watched_file::WatchedFile;
+
+use crate::platform;
+use crate::shell::ui::Sprite;
+
+pub const MATERIALS: &str = "materials.toml";
+
+/// Paths are below `assets/`, such as `levels/01.toml`. Clones share everything.
+#[derive(Clone)]
+pub struct Assets(Rc<Shared>);
+
+struct Shared {
+    builtin: BTreeMap<String, &'static [u8]>,
+    folder: Option<Folder>,
+    files: RefCell<BTreeMap<String, File>>,
+    problems: RefCell<BTreeMap<String, String>>,
+    /// In a checkout the materials lie with the engine, outside the watched folder.
+    engine_materials: RefCell<Option<WatchedFile>>,
+}
+
+/// A file that has been asked for.
+struct File {
+    /// The folder's version, as of this step.
+    content: Content,
+    has_changed: bool,
+    /// The last good value of each type that it was read as, and whether `content` has been tried for that type.
+    values: BTreeMap<TypeId, (Rc<dyn Any>, bool)>,
+}
+
+impl Assets {
+    pub fn builtin() -> Self {
+        Self::over(None)
+    }
+
+    /// Lays a folder, if one is given, over the built-in files.
+    pub fn open(folder: Option<&Path>) -> Result<Self, String> {
+        let Some(root) = folder else { return Ok(Self::builtin()) };
+        let assets = Self::over(Some(Folder::open(root, false)?));
+        assets.materials();
+        assets.check().map(|()| assets)
+    }
+
+    /// The same assets, following saves. Without a folder, a game that runs from a checkout follows that.
+    pub fn watched(&self) -> Self {
+        let checkout = platform::checkout().filter(|_| self.0.folder.is_none());
+        let root = self.0.folder.as_ref().map(|folder| folder.root().to_owned()).or(checkout.map(|c| c.join("assets")));
+        let Some(Ok(folder)) = root.map(|root| Folder::open(&root, true)) else { return self.clone() };
+        let assets = Self::over(Some(folder));
+        assets.0.engine_materials.replace(checkout.map(|c| WatchedFile::new(c.join("crates/engine").join(MATERIALS))));
+        assets
+    }
+
+    fn over(folder: Option<Folder>) -> Self {
+        let (files, problems, engine_materials) = Default::default();
+        Self(Rc::new(Shared { builtin: folder::builtin(), folder, files, problems, engine_materials }))
+    }
+
+    /// Every built-in file, by its path.
+    pub fn builtin_files() -> BTreeMap<String, &'static [u8]> {
+        folder::builtin()
+    }
+
+    /// A built-in TOML file, with the folder's laid over it key by key.
+    ///
+    /// # Panics
+    /// If the built-in file is absent or does not fit `T`, which is a fault in the game.
+    pub fn toml<T: DeserializeOwned + 'static>(&self, path: &str) -> Rc<T> {
+        let base = self.0.builtin.get(path).copied().unwrap_or_default();
+        let merged =
+            |file: &str, bytes: &[u8]| Document::parse(file, bytes)?.laid_over(&Document::parse(path, base)?).read("");
+        let value = self.parsed(path, |file, bytes| merged(file, bytes).map_err(|error| error.to_string()));
+        value.unwrap_or_else(|problem| panic!("a built-in asset is wrong: {problem}"))
+    }
+
+    /// The folder's file, or else the built-in one, read by `parse` once after each save.
+    pub fn parsed<T: 'static>(
+        &self,
+        path: &str,
+        parse: impl Fn(&str, &[u8]) -> Result<T, String>,
+    ) -> Result<Rc<T>, String> {
+        let (content, known) =
+            self.with_file(path, |file| (file.content.clone(), file.values.get(&TypeId::of::<T>()).cloned()));
+        let known = known.and_then(|(value, is_current)| Some((value.downcast::<T>().ok()?, is_current)));
+        if let Some((value, true)) = known {
+            return Ok(value);
+        }
+        let builtin = || parse(path, self.builtin_file(path)?).map(Rc::new);
+        let from_folder =
+            content.and_then(|bytes| bytes.map(|bytes| parse(&self.shown_name(path), &bytes)).transpose());
+        self.report(path, from_folder.as_ref().err().cloned());
+        let value = match (from_folder, known) {
+            (Ok(Some(value)), _) => Rc::new(value),
+            (Ok(None), _) => builtin()?,
+            (Err(_), Some((last_good, _))) => last_good,
+            (Err(problem), None) => builtin().map_err(|_| problem)?,
+        };
+        self.with_file(path, |file| file.values.insert(TypeId::of::<T>(), (value.clone(), true)));
+        Ok(value)
+    }
+
+    pub fn bytes(&self, path: &str) -> Result<Vec<u8>, String> {
+        match self.with_file(path, |file| file.content.clone())? {
+            Some(bytes) => Ok(bytes.to_vec()),
+            None => self.builtin_file(path).map(<[u8]>::to_vec),
+        }
+    }
+
+    /// The paths of the files directly in a folder, sorted.
+    pub fn list(&self, folder: &str) -> Vec<String> {
+        let builtin =
+            self.0.builtin.keys().filter(|path| path.rsplit_once('/').is_some_and(|(parent, _)| parent == folder));
+        let added = self.0.folder.iter().flat_map(|over| over.list(folder));
+        builtin.cloned().chain(added).collect::<BTreeSet<_>>().into_iter().collect()
+    }
+
+    /// `ui/star` is the table `star` in `sprites/ui.toml`.
+    pub fn sprite(&self, name: &str) -> Rc<Sprite> {
+        #[derive(serde::Deserialize)]
+        #[serde(from = "BTreeMap<String, Sprite>")]
+        struct Sheet(BTreeMap<String, Rc<Sprite>>);
+
+        impl From<BTreeMap<String, Sprite>> for Sheet {
+            fn from(sprites: BTreeMap<String, Sprite>) -> Self {
+                Self(sprites.into_iter().map(|(name, sprite)| (name, Rc::new(sprite))).collect())
+            }
+        }
+
+        let (sheet, key) = name.split_once('/').unwrap_or_default();
+        let path = format!("sprites/{sheet}.toml");
+        let found = self.0.builtin.contains_key(&path).then(|| self.toml::<Sheet>(&path).0.get(key).cloned());
+        found.flatten().unwrap_or_else(|| {
+            self.report(name, Some(format!("{path}: there is no sprite \"{key}\"")));
+            Rc::new(Sprite::missing())
+        })
+    }
+
+    pub fn materials(&self) -> Materials {
+        let parse = |file: &str, bytes: &[u8]| match bytes == Materials::BUILTIN_TOML.as_bytes() {
+            true => Ok(Materials::builtin()),
+            false => Materials::builtin().with_overrides(file, &decode_text(bytes)).map_err(|error| error.to_string()),
+        };
+        self.parsed(MATERIALS, parse).map_or_else(|_| Materials::builtin(), Rc::unwrap_or_clone)
+    }
+
+    /// True for the one step after the file was saved.
+    pub fn changed(&self, path: &str) -> bool {
+        self.with_file(path, |file| file.has_changed)
+    }
+
+    pub fn has_changes(&self) -> bool {
+        self.0.files.borrow().values().any(|file| file.has_changed)
+    }
+
+    /// Takes in what has been saved since the last step.
+    pub fn refresh(&self) {
+        let Some(folder) = &self.0.folder else { return };
+        for (path, file) in self.0.files.borrow_mut().iter_mut() {
+            let content = match self.0.engine_materials.borrow_mut().as_mut().filter(|_| path == MATERIALS) {
+                Some(watched) => watched.poll().map_or(file.content.clone(), |bytes| Ok(Some(bytes.into()))),
+                None => folder.read(path),
+            };
+            let is_same_save = matches!((&content, &file.content), (Ok(Some(a)), Ok(Some(b))) if Arc::ptr_eq(a, b));
+            file.has_changed = !is_same_save && content != file.content;
+            file.content = content;
+            if file.has_changed {
+                file.values.values_mut().for_each(|(_, is_current)| *is_current = false);
+                // Whoever reads it next reports what is still wrong, and nobody may.
+                self.report(path, None);
+            }
+        }
+        // Every mode rests on the materials, so a mistake there shows whatever the screen.
+        if self.changed(MATERIALS) {
+            self.materials();
+        }
+    }
+
+    /// Lists a problem under `key`, or takes it off the list.
+    pub fn report(&self, key: &str, problem: Option<String>) {
+        let mut problems = self.0.problems.borrow_mut();
+        match problem {
+            Some(problem) => problems.insert(key.to_owned(), problem),
+            None => problems.remove(key),
+        };
+    }
+
+    pub fn problems(&self) -> Vec<String> {
+        self.0.problems.borrow().values().cloned().collect()
+    }
+
+    /// The first problem in the files that have been asked for so far.
+    pub fn check(&self) -> Result<(), String> {
+        self.problems().into_iter().next().map_or(Ok(()), Err)
+    }
+
+    fn with_file<R>(&self, path: &str, look: impl FnOnce(&mut File) -> R) -> R {
+        look(self.0.files.borrow_mut().entry(path.to_owned()).or_insert_with(|| File {
+            content: self.0.folder.as_ref().map_or(Ok(None), |folder| folder.read(path)),
+            has_changed: false,
+            values: BTreeMap::new(),
+        }))
+    }
+
+    fn builtin_file(&self, path: &str) -> Result<&'static [u8], String> {
+        self.0.builtin.get(path).copied().ok_or_else(|| format!("{path}: there is no such asset"))
+    }
+
+    fn shown_name(&self, path: &str) -> String {
+        match (&*self.0.engine_materials.borrow(), &self.0.folder) {
+            (Some(watched), _) if path == MATERIALS => watched.path().display().to_string(),
+            (_, Some(folder)) => folder.root().join(path).display().to_string(),
+            (_, None) => path.to_owned(),
+        }
+    }
+}
