@@ -1,81 +1,13 @@
 //! Nodes into Rust values, forgiving how a value is spelt and explaining what is wrong with it.
 
-use std::fmt::{self, Display};
+use std::fmt::Display;
 
-use serde::de::value::{MapAccessDeserializer, MapDeserializer, SeqDeserializer, StrDeserializer};
-use serde::de::{self, DeserializeOwned, Deserializer, IntoDeserializer, Visitor};
+use serde::de::value::{MapAccessDeserializer, SeqDeserializer, StrDeserializer};
+use serde::de::{self, DeserializeOwned, DeserializeSeed, Deserializer, IntoDeserializer, MapAccess, Visitor};
 
+use super::fault::{Fault, missing, unknown_key};
 use super::node::{Node, Value};
-use super::quoted;
-use crate::Error;
-use crate::document::closest;
-
-/// A mistake on its way out of the tree. The innermost node that it passes gives it a line.
-#[derive(Debug)]
-pub(super) struct Fault {
-    line: Option<u32>,
-    cause: String,
-    /// Whether the cause already says which key it is about.
-    names_key: bool,
-}
-
-impl Fault {
-    pub fn new(cause: impl Into<String>) -> Self {
-        Self { line: None, cause: cause.into(), names_key: true }
-    }
-
-    pub fn on_line(self, line: Option<u32>) -> Self {
-        Self { line: self.line.or(line), ..self }
-    }
-
-    pub fn in_file(self, file: &str) -> Error {
-        Error::File { file: file.to_owned(), line: self.line, cause: self.cause }
-    }
-
-    fn about(self, key: &str) -> Self {
-        match self.names_key || key.is_empty() {
-            true => self,
-            false => Self { cause: format!("{}: {}", key.escape_debug(), self.cause), names_key: true, ..self },
-        }
-    }
-}
-
-impl Display for Fault {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&self.cause)
-    }
-}
-
-impl std::error::Error for Fault {}
-
-impl de::Error for Fault {
-    fn custom<T: Display>(cause: T) -> Self {
-        Self { line: None, cause: cause.to_string(), names_key: false }
-    }
-
-    fn missing_field(key: &'static str) -> Self {
-        missing(key)
-    }
-
-    fn unknown_field(key: &str, known: &'static [&'static str]) -> Self {
-        Self::new(format!("unknown key {}{}", quoted(key), hint(key, known)))
-    }
-
-    fn unknown_variant(word: &str, known: &'static [&'static str]) -> Self {
-        Self::custom(format!("unknown word {}{}", quoted(word), hint(word, known)))
-    }
-}
-
-fn missing(key: &str) -> Fault {
-    Fault::new(format!("the key {} is missing", quoted(key)))
-}
-
-fn hint(wrong: &str, known: &[&str]) -> String {
-    match closest(wrong, known.iter().copied()) {
-        Some(name) => format!("; did you mean \"{name}\"?"),
-        None => format!("; expected one of: {}", known.join(", ")),
-    }
-}
+use super::text::quoted;
 
 /// The value of `key`, which `node` holds.
 pub(super) fn read<T: DeserializeOwned>(node: &Node, key: &str) -> Result<T, Fault> {
@@ -88,12 +20,65 @@ pub(super) fn absent<T: DeserializeOwned>(table: &Node, key: &str) -> Result<T, 
     T::deserialize(().into_deserializer()).map_err(|_: Fault| missing(key).on_line(table.line))
 }
 
+/// Refuses a key that is unknown in any letter case, or that is there in two.
 pub(super) fn check_keys(table: &Node, known: &[&str]) -> Result<(), Fault> {
-    match table.entries().iter().find(|(key, _)| !known.contains(&key.as_str())) {
-        Some((key, node)) => {
-            Err(Fault::new(format!("unknown key {}{}", quoted(key), hint(key, known))).on_line(node.line))
+    let mut seen = Vec::new();
+    for (key, node) in table.entries() {
+        let key = respelt(key, known);
+        if !known.contains(&key) {
+            return Err(unknown_key(key, known).on_line(node.line));
         }
-        None => Ok(()),
+        if seen.contains(&key) {
+            return Err(Fault::new(format!("the key {} is here twice", quoted(key))).on_line(node.line));
+        }
+        seen.push(key);
+    }
+    Ok(())
+}
+
+/// The known word that this is in another letter case, or else itself.
+fn respelt<'a>(word: &'a str, known: &[&'a str]) -> &'a str {
+    known.iter().copied().find(|known| known.eq_ignore_ascii_case(word.trim())).unwrap_or(word)
+}
+
+/// A key of a map. As an enum's variant it may be in any letter case.
+struct Key<'a>(&'a str);
+
+impl<'a> Deserializer<'a> for Key<'a> {
+    type Error = Fault;
+
+    fn deserialize_any<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Fault> {
+        visitor.visit_str(self.0)
+    }
+
+    fn deserialize_enum<V: Visitor<'a>>(self, _: &str, words: &[&str], visitor: V) -> Result<V::Value, Fault> {
+        visitor.visit_enum(StrDeserializer::new(respelt(self.0, words)))
+    }
+
+    serde::forward_to_deserialize_any! { <V: Visitor<'a>>
+        bool i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 char str string bytes byte_buf option unit unit_struct
+        newtype_struct seq tuple tuple_struct map struct identifier ignored_any
+    }
+}
+
+/// Unlike serde's own reader of maps, this gives its line to a key or a value that its type refuses once it is read.
+struct Entries<'a> {
+    rest: std::slice::Iter<'a, (String, Node)>,
+    known: &'a [&'a str],
+    value: Reader<'a>,
+}
+
+impl<'a> MapAccess<'a> for Entries<'a> {
+    type Error = Fault;
+
+    fn next_key_seed<K: DeserializeSeed<'a>>(&mut self, seed: K) -> Result<Option<K::Value>, Fault> {
+        let Some((key, node)) = self.rest.next() else { return Ok(None) };
+        self.value = Reader { node, key };
+        seed.deserialize(Key(respelt(key, self.known))).map(Some).map_err(|fault| fault.on_line(node.line))
+    }
+
+    fn next_value_seed<V: DeserializeSeed<'a>>(&mut self, seed: V) -> Result<V::Value, Fault> {
+        self.value.placed(seed.deserialize(self.value))
     }
 }
 
@@ -130,8 +115,8 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn entries(self) -> MapDeserializer<'a, impl Iterator<Item = (&'a str, Reader<'a>)>, Fault> {
-        MapDeserializer::new(self.node.entries().iter().map(|(key, node)| (key.as_str(), Reader { node, key })))
+    fn entries(self, known: &'a [&'a str]) -> Entries<'a> {
+        Entries { rest: self.node.entries().iter(), known, value: self }
     }
 }
 
@@ -173,7 +158,7 @@ impl<'a> Deserializer<'a> for Reader<'a> {
             Value::List(items) => {
                 SeqDeserializer::new(items.iter().map(|node| Reader { node, ..self })).deserialize_any(visitor)
             }
-            Value::Table(_) => self.entries().deserialize_any(visitor),
+            Value::Table(_) => visitor.visit_map(self.entries(&[])),
         })
     }
 
@@ -214,19 +199,19 @@ impl<'a> Deserializer<'a> for Reader<'a> {
         }
     }
 
-    fn deserialize_struct<V: Visitor<'a>>(self, _: &str, keys: &[&str], visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_struct<V: Visitor<'a>>(self, _: &str, keys: &'static [&str], visitor: V) -> Result<V::Value, Fault> {
         check_keys(self.node, keys)?;
-        self.deserialize_map(visitor)
+        match self.node.value {
+            Value::Table(_) => self.placed(visitor.visit_map(self.entries(keys))),
+            _ => self.expected("a table"),
+        }
     }
 
-    fn deserialize_enum<V: Visitor<'a>>(self, _: &str, words: &[&str], visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_enum<V: Visitor<'a>>(self, _: &str, words: &'static [&str], visitor: V) -> Result<V::Value, Fault> {
         self.placed(match &self.node.value {
-            Value::Text(text) => {
-                let word = words.iter().copied().find(|word| word.eq_ignore_ascii_case(text.trim()));
-                visitor.visit_enum(StrDeserializer::new(word.unwrap_or(text)))
-            }
+            Value::Text(text) => visitor.visit_enum(StrDeserializer::new(respelt(text, words))),
             Value::Table(entries) if entries.len() == 1 => {
-                visitor.visit_enum(MapAccessDeserializer::new(self.entries()))
+                visitor.visit_enum(MapAccessDeserializer::new(self.entries(words)))
             }
             _ => self.expected(format!("one of: {}", words.join(", "))),
         })

@@ -1,22 +1,23 @@
 //! TOML files as people write them, with mistakes reported by file, line and cause.
 
 mod deserialize;
+mod fault;
 mod node;
 mod table;
 mod text;
 
 use serde::de::DeserializeOwned;
 
-use self::deserialize::Fault;
+use self::fault::Fault;
 use self::node::Node;
 pub(crate) use self::table::Table;
-pub(crate) use self::text::closest;
 pub use self::text::decode_text;
-use crate::Error;
+pub(crate) use self::text::{closest, quoted};
+use crate::base::error::Error;
 
 /// A TOML file that a person wrote. Scenes are read through it, and a game can read its own files the same way.
 ///
-/// Any common encoding and line end is accepted, as is `8.0` for `8` and any letter case in an enum's variant.
+/// It is text as [`decode_text`] reads it. `8.0` is `8`, and a key or an enum's variant may be in any letter case.
 /// A number that is not finite is an error, and so is a key that a struct lacks, with a suggestion.
 ///
 /// ```
@@ -84,6 +85,13 @@ impl Document {
         Error::File { file: self.file.clone(), line: self.root.follow(path).0.line, cause: cause.to_string() }
     }
 
+    /// What is doubtful in the file, though it opens. A warning is an [`Error::File`] that stops nothing.
+    pub fn warnings(&self) -> Vec<Error> {
+        let cause = "this value has a byte that is not UTF-8, which reads as \u{FFFD}; save the file as UTF-8";
+        let stray = self.root.first_stray_byte().map(|line| Fault::new(cause).on_line(line).in_file(&self.file));
+        stray.into_iter().collect()
+    }
+
     pub(crate) fn root(&self) -> Table<'_> {
         Table::new(&self.file, &self.root)
     }
@@ -95,15 +103,6 @@ pub(crate) fn read_capped(path: &std::path::Path, limit: usize) -> std::io::Resu
     let mut bytes = Vec::new();
     std::fs::File::open(path)?.take(limit as u64 + 1).read_to_end(&mut bytes)?;
     Ok(bytes)
-}
-
-/// A user's text, cut short and with control characters escaped, to stand in a message.
-pub(crate) fn quoted(text: &str) -> String {
-    const LONGEST: usize = 80;
-    let shown = text.chars().take(LONGEST);
-    let shown: String =
-        shown.map(|c| if c.is_control() { c.escape_default().collect() } else { c.to_string() }).collect();
-    format!("\"{shown}{}\"", if text.chars().nth(LONGEST).is_some() { "…" } else { "" })
 }
 
 #[cfg(test)]

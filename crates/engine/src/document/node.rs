@@ -3,8 +3,8 @@
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::deserialize::Fault;
-use super::quoted;
+use super::fault::Fault;
+use super::text::quoted;
 
 /// Real files nest four deep.
 const MAX_DEPTH: usize = 32;
@@ -32,7 +32,7 @@ pub(super) enum Value {
 impl Node {
     pub fn parse(text: &str) -> Result<Self, Fault> {
         if text.contains('\0') {
-            return Err(Fault::new("this is not a text file"));
+            return Err(Fault::new("this is not a text file; if it is meant to be, save it as UTF-8"));
         }
         if toml_parser::Source::new(text).lex().nth(MAX_TOKENS).is_some() {
             return Err(Fault::new(format!("the file has more than the limit of {MAX_TOKENS} words and marks")));
@@ -50,9 +50,19 @@ impl Node {
     }
 
     pub fn get(&self, key: &str) -> Option<&Node> {
+        let any_case = || self.entries().iter().find(|(name, _)| name.eq_ignore_ascii_case(key));
         match &self.value {
             Value::List(items) => items.get(key.parse::<usize>().ok()?),
-            _ => self.entries().iter().find(|(name, _)| name == key).map(|(_, node)| node),
+            _ => self.entries().iter().find(|(name, _)| name == key).or_else(any_case).map(|(_, node)| node),
+        }
+    }
+
+    /// The line of the first text that was not UTF-8.
+    pub fn first_stray_byte(&self) -> Option<Option<u32>> {
+        match &self.value {
+            Value::Text(text) => text.contains(char::REPLACEMENT_CHARACTER).then_some(self.line),
+            Value::List(items) => items.iter().find_map(Self::first_stray_byte),
+            _ => self.entries().iter().find_map(|(_, node)| node.first_stray_byte()),
         }
     }
 
@@ -71,8 +81,15 @@ impl Node {
     pub fn fill_from(&mut self, defaults: &Node) {
         let Value::Table(entries) = &mut self.value else { return };
         for (key, default) in defaults.entries() {
-            match entries.iter_mut().find(|(name, _)| name == key) {
-                Some((_, node)) => node.fill_from(default),
+            let is_respelt = |name: &str| {
+                name.eq_ignore_ascii_case(key) && defaults.entries().iter().all(|(other, _)| other != name)
+            };
+            let exact = entries.iter().position(|(name, _)| name == key);
+            match exact.or_else(|| entries.iter().position(|(name, _)| is_respelt(name))) {
+                Some(index) => {
+                    entries[index].0.clone_from(key);
+                    entries[index].1.fill_from(default);
+                }
                 None => entries.push((key.clone(), default.without_lines())),
             }
         }

@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 
 use super::deserialize;
 use super::node::{Node, Value};
-use crate::Error;
+use crate::base::error::Error;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Table<'a> {
@@ -40,6 +40,11 @@ impl<'a> Table<'a> {
         value.map_err(|fault| fault.in_file(self.file))
     }
 
+    /// The whole table as one value.
+    pub fn read<T: DeserializeOwned>(self) -> Result<T, Error> {
+        deserialize::read(self.node, "").map_err(|fault| fault.in_file(self.file))
+    }
+
     /// Overwrites a default, if the key is there.
     pub fn update<T: DeserializeOwned>(self, key: &str, value: &mut T) -> Result<(), Error> {
         if let Some(given) = self.get(key)? {
@@ -71,6 +76,19 @@ impl<'a> Table<'a> {
             _ => Err(Self { node, ..self }.error("", format!("{key}: expected a table, found {}", node.description()))),
         };
         nodes.iter().map(as_table).collect()
+    }
+
+    /// Every table `[key.NAME]` with its name, in the file's order.
+    pub fn named_tables(self, key: &str) -> Result<Vec<(&'a str, Self)>, Error> {
+        let named = |(name, node): &'a (String, Node)| match node.value {
+            Value::Table(_) => Ok((name.as_str(), Self { node, ..self })),
+            _ => {
+                let cause =
+                    format!("{}: expected a table [{key}.NAME], found {}", name.escape_debug(), node.description());
+                Err(Self { node, ..self }.error("", cause))
+            }
+        };
+        self.table(key)?.iter().flat_map(|section| section.node.entries()).map(named).collect()
     }
 
     /// An error on the key's line, or on the table's own if the key is absent.

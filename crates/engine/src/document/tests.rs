@@ -24,7 +24,7 @@ fn king(text: &str) -> Result<King, String> {
 
 #[test]
 fn spellings_give_the_same_value() {
-    let other = KING.replace("red", "RED").replace('3', "3.0").replace('\n', "\r\n");
+    let other = KING.replace("red", "RED").replace("lives", "Lives").replace('3', "3.0").replace('\n', "\r\n");
     assert_eq!(king(&other), Ok(King { side: Side::Red, at: [1.0, 2.0], lives: 3 }));
 }
 
@@ -59,9 +59,20 @@ fn a_line_that_only_looks_right_gets_a_hint() {
 }
 
 #[test]
+fn a_stray_byte_harms_only_itself() {
+    let read = |bytes: &[u8]| {
+        let file = Document::parse("f", &["name = 'é'\n".as_bytes(), bytes].concat()).unwrap();
+        (file.read::<String>("name").unwrap(), file.warnings().iter().map(ToString::to_string).collect::<String>())
+    };
+    assert_eq!(read(b"# ch\xE2teau"), ("é".into(), String::new()));
+    let (name, warning) = read(b"hint = ['ch\xE2teau']");
+    assert!(name == "é" && warning.starts_with("f:2:") && warning.contains("save the file as UTF-8"), "{warning}");
+}
+
+#[test]
 fn a_file_lies_over_defaults_key_by_key() {
     let defaults = Document::parse("built-in", KING.as_bytes()).unwrap();
-    let file = Document::parse("mine", b"\nking.side = 'blue'").unwrap().laid_over(&defaults);
+    let file = Document::parse("mine", b"\nKing.Side = 'blue'").unwrap().laid_over(&defaults);
     assert_eq!(file.read("king"), Ok(King { side: Side::Blue, at: [1.0, 2.0], lives: 3 }));
     assert_eq!(file.read::<Option<King>>("queen"), Ok(None));
     assert_eq!(file.error("king.side", "taken").to_string(), "mine:2: taken");

@@ -1,26 +1,25 @@
 //! Text as people save it, and help with the names that they misspell.
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
-
-/// Reads a text file's bytes as UTF-8, UTF-16 or Latin-1, with or without a byte order mark.
-/// Every kind of line end becomes `\n`.
+/// Reads a text file's bytes as UTF-8, or as UTF-16 if a byte order mark says so. A byte that is neither reads as
+/// U+FFFD, and every kind of line end becomes `\n`.
 ///
 /// ```
-/// assert_eq!(sandcastle_engine::decode_text(b"ch\xE2teau\r\n"), "château\n");
+/// assert_eq!(sandcastle_engine::decode_text(b"\xFF\xFEa\0\r\0\n\0"), "a\n");
+/// assert_eq!(sandcastle_engine::decode_text(b"\xC3\xA9 \xE2"), "é \u{FFFD}");
 /// ```
 pub fn decode_text(bytes: &[u8]) -> String {
-    let (text, ..) = guess_encoding(bytes).decode(bytes);
-    text.replace("\r\n", "\n").replace('\r', "\n")
+    encoding_rs::UTF_8.decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n")
 }
 
-/// Only matters without a byte order mark, which overrules it.
-fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
-    match bytes {
-        [1..=255, 0, ..] => UTF_16LE,
-        [0, 1..=255, ..] => UTF_16BE,
-        _ if std::str::from_utf8(bytes).is_ok() => UTF_8,
-        _ => WINDOWS_1252,
-    }
+/// A user's text, cut short and with control characters escaped, to stand in a message.
+pub(crate) fn quoted(text: &str) -> String {
+    const LONGEST: usize = 80;
+    let shown = text.chars().take(LONGEST);
+    let shown: String =
+        shown.map(|c| if c.is_control() { c.escape_default().collect() } else { c.to_string() }).collect();
+    let rest = if text.chars().nth(LONGEST).is_some() { "…" } else { "" };
+    let advice = if text.contains(char::REPLACEMENT_CHARACTER) { " (save the file as UTF-8)" } else { "" };
+    format!("\"{shown}{rest}\"{advice}")
 }
 
 /// The known name that `wrong` is most likely a misspelling of, if any is close.

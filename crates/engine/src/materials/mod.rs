@@ -1,15 +1,23 @@
 //! What matter is like: the table of materials, their reactions and patterns, and the ledger that counts them.
 
+mod catalogue;
+mod chemistry;
 mod definitions;
+mod entry;
+mod keys;
 mod ledger;
 mod palette;
 mod pattern;
+mod properties;
 mod reactions;
 mod table;
 
+pub(crate) use chemistry::MaterialSet;
 pub(crate) use ledger::Ledger;
 #[cfg(test)]
 pub(crate) use ledger::LedgerRecord;
 pub(crate) use palette::Palette;
-pub(crate) use reactions::{Change, MaterialSet};
-pub use table::{Materials, Properties};
+pub use properties::Properties;
+pub(crate) use reactions::Change;
+pub use table::Materials;
+pub(crate) use table::SECTIONS;

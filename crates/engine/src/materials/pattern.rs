@@ -1,8 +1,11 @@
 //! The shade that a new cell takes from its place: 0 is a material's darkest colour and 7 its lightest.
 
+use serde::{Deserialize, Serialize};
+
 use crate::base::random::Random;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "lowercase")]
 pub(super) enum Pattern {
     Speckle,
     Mottle,
@@ -16,18 +19,6 @@ pub(super) enum Pattern {
 }
 
 impl Pattern {
-    pub const NAMED: [(&str, Self); 9] = [
-        ("speckle", Self::Speckle),
-        ("mottle", Self::Mottle),
-        ("bricks", Self::Bricks),
-        ("blocks", Self::Blocks),
-        ("grain", Self::Grain),
-        ("plates", Self::Plates),
-        ("tiles", Self::Tiles),
-        ("straw", Self::Straw),
-        ("streaks", Self::Streaks),
-    ];
-
     pub fn shade(self, x: i32, y: i32) -> u8 {
         match self {
             Self::Speckle => noise(x, y, 8),

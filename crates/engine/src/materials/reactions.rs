@@ -1,17 +1,13 @@
 //! What one cell does in one step: react with a neighbour, age, give off flames, go out or go off.
 //! The grid and the bodies share these rules.
 
-use super::definitions::{Definitions, Entry, Field, number};
-use super::table::{Catalogue, Materials};
+use super::chemistry::{Behaviour, CERTAIN, Reaction};
+use super::table::Materials;
 use crate::base::cell::{Cell, Material};
-use crate::base::error::Error;
 use crate::base::random::Random;
 
-/// Chances are whole numbers out of this.
-const CERTAIN: u32 = 1 << 16;
 /// A fire that has no air goes out in about a third of a second.
 const SMOTHER_CHANCE: u32 = CERTAIN / 20;
-const REACTION_KEYS: [&str; 6] = ["of", "with", "becomes", "other_becomes", "chance", "shares_age"];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Change {
@@ -20,58 +16,6 @@ pub(crate) struct Change {
     pub neighbour: Option<(usize, Cell)>,
     /// 0 for no blast.
     pub blast_radius: f32,
-}
-
-pub(crate) struct Chemistry {
-    /// By material.
-    behaviours: Vec<Behaviour>,
-    /// Materials that may change whatever is beside them.
-    pub restless: MaterialSet,
-    /// Materials that need a look in every step in which they are awake: those above, those that start a reaction,
-    /// and those that cling.
-    pub watched: MaterialSet,
-    reactive: MaterialSet,
-}
-
-#[derive(Clone, Default)]
-struct Behaviour {
-    /// By neighbour. Empty for a material that starts no reaction.
-    reactions: Vec<Option<Reaction>>,
-    /// Ages gained in a step, out of `CERTAIN`.
-    ageing: u32,
-    leaves: Vec<(Material, u32)>,
-    emits: Vec<(Material, u32)>,
-    smothered: Option<Material>,
-    blast_radius: f32,
-    blast_chance: u32,
-    /// The material with a blast that this is, or that a neighbour can turn it into.
-    when_lit: Option<Material>,
-    rise: u32,
-}
-
-#[derive(Clone, Copy)]
-struct Reaction {
-    becomes: Material,
-    other_becomes: Material,
-    chance: u32,
-    shares_age: bool,
-}
-
-/// A set of bytes, laid out for a vector's table look-up: by the top bit, then by the low four, a bit for the other three.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct MaterialSet(pub [[u8; 16]; 2]);
-
-impl MaterialSet {
-    pub fn insert(&mut self, material: Material) {
-        let byte = material.index();
-        self.0[byte >> 7][byte & 15] |= 1 << (byte >> 4 & 7);
-    }
-
-    #[inline]
-    pub fn contains(&self, material: Material) -> bool {
-        let byte = material.index();
-        self.0[byte >> 7][byte & 15] >> (byte >> 4 & 7) & 1 != 0
-    }
 }
 
 impl Materials {
@@ -201,122 +145,4 @@ impl Behaviour {
     fn remains(&self, cell: Cell, random: &mut Random) -> Cell {
         turned(cell.with_age(0), pick(&self.leaves, random).unwrap_or(Material::AIR), random)
     }
-
-    fn read(entry: &Entry, lifetime: f32, catalogue: &Catalogue) -> Result<Self, Error> {
-        let shares = |key: &str| entry.get(key).map_or(Ok(Vec::new()), |field| read_shares(field, catalogue));
-        Ok(Self {
-            reactions: Vec::new(),
-            ageing: if lifetime > 0.0 { out_of_certain(f32::from(Cell::AGES) / lifetime.max(1.0)) } else { 0 },
-            leaves: shares("leaves")?,
-            emits: shares("emits")?,
-            smothered: read_material(entry, "smothered", catalogue)?,
-            blast_radius: entry.number("blast_radius", 0.0..=128.0, 0.0)?,
-            blast_chance: out_of_certain(entry.number("blast_chance", 0.0..=1.0, 0.02)?),
-            when_lit: None,
-            rise: out_of_certain(entry.number("rise", 0.0..=1.0, 0.7)?),
-        })
-    }
-}
-
-impl Chemistry {
-    pub(super) fn new(definitions: &Definitions, catalogue: &Catalogue) -> Result<Self, Error> {
-        let none = MaterialSet::default();
-        let behaviours = vec![Behaviour::default(); 256];
-        let mut chemistry = Self { behaviours, restless: none, watched: none, reactive: none };
-        for (entry, &material) in definitions.materials.iter().zip(&catalogue.in_file_order) {
-            let mut behaviour = Behaviour::read(entry, catalogue.properties[material.index()].lifetime, catalogue)?;
-            behaviour.when_lit = (behaviour.blast_radius > 0.0).then_some(material);
-            if behaviour.ageing > 0 || !behaviour.emits.is_empty() || behaviour.smothered.is_some() {
-                chemistry.mark_restless(material);
-            }
-            if material.clings() {
-                chemistry.watched.insert(material);
-            }
-            chemistry.behaviours[material.index()] = behaviour;
-        }
-        for entry in &definitions.reactions {
-            chemistry.add_reaction(entry, catalogue)?;
-        }
-        Ok(chemistry)
-    }
-
-    fn mark_restless(&mut self, material: Material) {
-        for set in [&mut self.restless, &mut self.watched, &mut self.reactive] {
-            set.insert(material);
-        }
-    }
-
-    /// A later reaction of the same pair takes the place of an earlier one.
-    fn add_reaction(&mut self, entry: &Entry, catalogue: &Catalogue) -> Result<(), Error> {
-        entry.check(&REACTION_KEYS)?;
-        let list = |field: &Field| -> Result<Vec<Material>, Error> {
-            field.texts()?.into_iter().map(|name| catalogue.named_in(field, name)).collect()
-        };
-        let (subjects, others) = (list(entry.require("of")?)?, list(entry.require("with")?)?);
-        if subjects.len().max(others.len()) > 256 {
-            return Err(entry.error("a list may name at most 256 materials"));
-        }
-        if subjects.contains(&Material::AIR) {
-            return Err(entry.require("of")?.error("air starts no reaction; name it under \"with\""));
-        }
-        let becomes = read_material(entry, "becomes", catalogue)?;
-        let other_becomes = read_material(entry, "other_becomes", catalogue)?;
-        if becomes.is_none() && other_becomes.is_none() {
-            return Err(entry.error("a reaction needs \"becomes\", \"other_becomes\" or both"));
-        }
-        let chance = out_of_certain(entry.number("chance", 0.0..=1.0, 1.0)?);
-        let shares_age = entry.flag("shares_age")?;
-        for (&subject, &other) in subjects.iter().flat_map(|subject| others.iter().map(move |other| (subject, other))) {
-            let product = |from: Material, to: Option<Material>| {
-                to.filter(|_| !catalogue.properties[from.index()].permanent).unwrap_or(from)
-            };
-            let (becomes, other_becomes) = (product(subject, becomes), product(other, other_becomes));
-            if chance > 0 && (becomes, other_becomes) != (subject, other) {
-                self.insert(subject, other, Reaction { becomes, other_becomes, chance, shares_age });
-            }
-        }
-        Ok(())
-    }
-
-    fn insert(&mut self, subject: Material, other: Material, reaction: Reaction) {
-        let reactions = &mut self.behaviours[subject.index()].reactions;
-        reactions.resize(256, None);
-        reactions[other.index()] = Some(reaction);
-        for (from, to) in [(subject, reaction.becomes), (other, reaction.other_becomes)] {
-            if from != Material::AIR && self.behaviours[to.index()].blast_radius > 0.0 {
-                self.behaviours[from.index()].when_lit = Some(to);
-            }
-        }
-        self.watched.insert(subject);
-        self.reactive.insert(subject);
-        if other == Material::AIR || other == subject {
-            self.mark_restless(subject);
-        } else {
-            self.reactive.insert(other);
-        }
-    }
-}
-
-fn out_of_certain(chance: f32) -> u32 {
-    (chance * CERTAIN as f32).ceil() as u32
-}
-
-fn read_material(entry: &Entry, key: &str, catalogue: &Catalogue) -> Result<Option<Material>, Error> {
-    entry.get(key).map(|field| catalogue.named_in(field, field.text()?)).transpose()
-}
-
-/// Reads `{ smoke = 0.3, ash = 0.1 }`, or one name for a share of 1.
-fn read_shares(field: &Field, catalogue: &Catalogue) -> Result<Vec<(Material, u32)>, Error> {
-    if let Some(name) = field.value.as_str() {
-        return Ok(vec![(catalogue.named_in(field, name)?, CERTAIN)]);
-    }
-    let wrong = || field.expected("a material, or shares that add up to at most 1, such as { smoke = 0.3, ash = 0.1 }");
-    let (mut shares, mut total) = (Vec::new(), 0.0);
-    for (name, share) in field.value.as_table().ok_or_else(wrong)? {
-        let share = number(share).filter(|share| (0.0..=1.0).contains(share)).ok_or_else(wrong)?;
-        total += share;
-        shares.push((catalogue.named_in(field, name)?, out_of_certain(share as f32)));
-    }
-    shares.sort_unstable();
-    if total <= 1.000_001 { Ok(shares) } else { Err(wrong()) }
 }

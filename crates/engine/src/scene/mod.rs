@@ -112,7 +112,8 @@ impl Scene {
     fn read(document: Document, materials: &Materials, pictures: reader::Pictures<'_>) -> Result<Self, Error> {
         let root = document.root();
         check_version(root)?;
-        root.allow(&[settings::KEYS, SECTIONS])?;
+        root.allow(&[settings::KEYS, SECTIONS, crate::materials::SECTIONS])?;
+        let materials = &materials.under(root)?;
         root.table("siege")?;
         let settings = settings::read(root)?;
         let mut reader = Reader::new(materials, &settings, pictures);

@@ -32,6 +32,42 @@ fn a_table_written_out_reads_back_the_same() {
 }
 
 #[test]
+fn shares_replace_those_underneath() {
+    let text = with("materials.ember.leaves = { ash = 1 }").unwrap().to_toml_over(&Materials::builtin());
+    assert_eq!(text, "\n[materials.ember]\nleaves = { ash = 1.0 }\n");
+}
+
+#[test]
+fn a_built_in_material_that_came_later_gives_way() {
+    let later = "[materials.salt]\nkind = 'powder'\nsymbol = '&'\ncolours = '#000000'\nglow = 1\ngives_way = true
+        [materials.rock]\nrubble = 'salt'\n[reactions.brine]\nof = 'salt'\nwith = 'water'\nbecomes = 'air'";
+    let later = with(later).unwrap();
+    let mine = later.with_overrides("mine.toml", SALT).unwrap();
+    let from_old_save = later.with_overrides("export", &with(SALT).unwrap().to_toml_over(&later)).unwrap();
+    let exported = later.with_overrides("export", &mine.to_toml_over(&later)).unwrap();
+    for materials in [&mine, &from_old_save, &exported] {
+        let [salt, brine, theirs] = ["salt", "brine", "built_in_salt"].map(|name| materials.find(name).unwrap());
+        assert_eq!([materials.by_symbol('%'), materials.by_symbol('&')], [Some(salt), Some(brine)]);
+        assert_eq!([salt, theirs].map(|each| materials.get(each).glow), [0.0, 1.0]);
+        assert!(materials.starts_reaction(theirs, materials.find("water").unwrap()));
+    }
+    assert_eq!(mine.get(mine.find("rock").unwrap()).rubble, mine.find("built_in_salt").ok());
+    let changed = later.with_overrides("mine.toml", "materials.salt.density = 9").unwrap();
+    assert_eq!(changed.iter().count(), later.iter().count());
+}
+
+#[test]
+fn every_built_in_material_since_the_first_release_gives_way() {
+    let first = crate::Save::from_bytes("v1", include_bytes!("../../../tests/fixtures/save-v1.sand")).unwrap().world;
+    let builtin = Materials::builtin();
+    for material in builtin.iter().map(|each| builtin.get(each)).filter(|each| first.material(&each.name).is_err()) {
+        let (name, symbol) = (&material.name, material.symbol);
+        let mine = with(&format!("materials.{name} = {{ kind = 'liquid', symbol = '{symbol}', colours = '#000000' }}"));
+        assert!(mine.is_ok_and(|mine| mine.iter().count() > builtin.iter().count()), "{name} needs gives_way = true");
+    }
+}
+
+#[test]
 fn many_more_materials_fit_and_too_many_is_an_error() {
     let more = |count: u32, kind: &str| -> String {
         let entry = |index: u32| {
@@ -52,8 +88,14 @@ fn many_more_materials_fit_and_too_many_is_an_error() {
 fn a_mistake_gets_its_file_line_and_cause() {
     for (text, message) in [
         ("[materials.sand]\ndensty = 2", r#"2: unknown key "densty"; did you mean "density"?"#),
-        ("[materials.sand]\ndensity = -1", "2: density: expected a number from 0.001 to 1000, found -1"),
-        ("[materials.sand]\nkind = 'powdre'", r#"2: unknown kind "powdre"; did you mean "powder"?"#),
+        ("[materials.sand]\ndensity = -1", "2: density: expected a number from 0 to 1000, found -1"),
+        ("[materials.sand]\n\ndensity = 0", "3: density: expected at least 0.001, found 0"),
+        (
+            "[materials.fire]\nleaves = 3",
+            "2: leaves: expected a material, or shares such as { smoke = 0.3, ash = 0.1 }",
+        ),
+        ("[materials.sand]\nglow = 1\nGlow = 0", r#"3: the key "glow" is here twice"#),
+        ("[materials.sand]\nkind = 'powdre'", r#"2: kind: unknown word "powdre"; did you mean "powder"?"#),
         ("[materials.steel]\nsymbol = 'w'", r#"2: symbol: steel and water both have "w""#),
         ("[materials.gravel]\nkind = 'liquid'", "2: kind: gravel must be a powder, as the rubble of stone"),
         ("[materials.wood]\nrubble = 'ahs'", r#"2: rubble: there is no material "ahs"; did you mean "ash"?"#),

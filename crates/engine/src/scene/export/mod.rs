@@ -9,7 +9,9 @@ use super::{Scene, VERSION};
 use crate::base::area::Figure;
 use crate::sim::{BodyMatter, Traits};
 use crate::world::Scheduled;
-use crate::{Action, Area, Body, BodyId, Document, Edges, Error, JointState, Layers, Material, Motion, Vec2, World};
+use crate::{
+    Action, Area, Body, BodyId, Document, Edges, Error, JointState, Layers, Material, Materials, Motion, Vec2, World,
+};
 
 /// The grid goes out in maps of about this many cells, each cropped to its matter.
 const CELLS_PER_MAP: u32 = 1 << 18;
@@ -25,13 +27,14 @@ impl Scene {
         let joints: Vec<JointState> = world.joints().filter_map(|id| world.joint(id)).filter(|j| !j.broken).collect();
         let mut writer = Writer { world, text: String::new(), names: names(world, &joints) };
         writer.settings();
+        writer.text += &world.materials().to_toml_over(&Materials::builtin());
         writer.grid();
         world.matter.bodies.iter().for_each(|body| writer.body(body));
         joints.iter().for_each(|joint| writer.joint(joint));
         world.schedule.iter().for_each(|scheduled| writer.action(scheduled));
         // Better to hear now than when the world is gone and the file will not open.
         let no_pictures = |_: &str| Err(std::io::ErrorKind::NotFound.into());
-        Self::parse("the exported scene", writer.text.as_bytes(), world.materials(), no_pictures)?.build()?;
+        Self::parse("the exported scene", writer.text.as_bytes(), &Materials::builtin(), no_pictures)?.build()?;
         Ok(writer.text)
     }
 }
