@@ -1,10 +1,10 @@
 //! Upright bounding boxes.
 
-use super::{larger, smaller};
+use super::numbers::{larger, smaller};
 use crate::base::math::{Rect, Vec2};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Aabb {
+pub struct Aabb {
     pub min: Vec2,
     pub max: Vec2,
 }

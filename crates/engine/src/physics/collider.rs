@@ -4,9 +4,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::aabb::Aabb;
-use super::body::Bodies;
-use super::{larger, smaller, within};
-use crate::base::math::{Pose, Rot, Vec2};
+use super::numbers::{larger, smaller, within};
+use crate::base::math::{Pose, Vec2};
 use crate::shape::Hull;
 
 /// The sine of the angle by which a normal may lie outside a corner's range and still count as within it.
@@ -14,7 +13,7 @@ const CORNER_SLACK: f32 = 0.02;
 
 /// A corner of a convex piece, and the face from it to the next corner.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Vertex {
+pub struct Vertex {
     pub point: Vec2,
     pub normal: Vec2,
     /// The normals of the whole outline before and after the corner; zero where the outline does not bulge.
@@ -35,16 +34,16 @@ impl Vertex {
 }
 
 /// The value of [`Vertex::bulge`] between faces with these normals.
-pub(super) fn bulge(before: Vec2, after: Vec2) -> [Vec2; 2] {
+pub fn bulge(before: Vec2, after: Vec2) -> [Vec2; 2] {
     if before.cross(after) > 1e-4 { [before, after] } else { [Vec2::ZERO; 2] }
 }
 
-pub(super) fn outward_normal(from: Vec2, to: Vec2) -> Vec2 {
+pub fn outward_normal(from: Vec2, to: Vec2) -> Vec2 {
     -(to - from).normalized().perp()
 }
 
 #[derive(Clone)]
-pub(super) struct Piece {
+pub struct Piece {
     /// Its place among the collider's pieces.
     pub number: u32,
     pub vertices: Range<usize>,
@@ -53,7 +52,7 @@ pub(super) struct Piece {
 
 /// Clones of a world share the lists. The rest is inline, because a falling body needs no more than that.
 #[derive(Clone)]
-pub(super) struct Collider {
+pub struct Collider {
     pub hull: Arc<Hull>,
     pub vertices: Arc<[Vertex]>,
     pub pieces: Arc<[Piece]>,
@@ -144,55 +143,5 @@ fn mark_seams(hull: &Hull, vertices: &mut [Vertex]) {
         let (before, after) = (outer_face(previous[corner], &previous), outer_face(corner, &next));
         vertices[corner].bulge = bulge(vertices[before].normal, vertices[after].normal);
         vertices[corner].is_seam = twins[corner].is_some();
-    }
-}
-
-/// Colliders turned as their bodies are, each about its own centre. A body's is turned once for all its contacts.
-#[derive(Clone, Default)]
-pub(super) struct Turned {
-    vertices: Vec<Vertex>,
-    pub pieces: Vec<Piece>,
-    /// For each body, its share of `pieces`; empty until it is asked for.
-    shares: Vec<Range<usize>>,
-    bodies: Vec<u32>,
-}
-
-impl Turned {
-    pub fn reset(&mut self, body_count: usize) {
-        self.bodies.drain(..).for_each(|index| self.shares[index as usize] = 0..0);
-        self.shares.resize(body_count, 0..0);
-        self.vertices.clear();
-        self.pieces.clear();
-    }
-
-    #[inline]
-    pub fn pieces_of(&mut self, bodies: &Bodies, index: u32) -> Range<usize> {
-        if self.shares[index as usize].is_empty() {
-            let first = self.pieces.len();
-            self.add(&bodies.details[index as usize].collider, bodies.states[index as usize].pose.rotation);
-            self.shares[index as usize] = first..self.pieces.len();
-            self.bodies.push(index);
-        }
-        self.shares[index as usize].clone()
-    }
-
-    fn add(&mut self, collider: &Collider, rotation: Rot) {
-        let first = self.vertices.len();
-        self.vertices.extend(collider.vertices.iter().map(|vertex| Vertex {
-            point: rotation.apply(vertex.point),
-            normal: rotation.apply(vertex.normal),
-            bulge: [rotation.apply(vertex.bulge[0]), rotation.apply(vertex.bulge[1])],
-            is_seam: vertex.is_seam,
-        }));
-        for piece in collider.pieces.iter() {
-            let vertices = first + piece.vertices.start..first + piece.vertices.end;
-            let bounds = Aabb::around(self.vertices[vertices.clone()].iter().map(|vertex| vertex.point));
-            self.pieces.push(Piece { number: piece.number, vertices, bounds });
-        }
-    }
-
-    #[inline]
-    pub fn corners(&self, piece: &Piece) -> &[Vertex] {
-        &self.vertices[piece.vertices.clone()]
     }
 }

@@ -1,8 +1,15 @@
 //! Islands of dynamic bodies that touch or are joined. An island sleeps and wakes as one, and costs nothing asleep.
 
-use super::body::{GROUND, STILL};
-use super::{BodyId, Motion, Physics};
-use crate::base::math::Vec2;
+use serde::{Deserialize, Serialize};
+
+use super::bodies::{BodySet, GROUND, Motion, STILL};
+use super::checks::{checked_pose, pose_record};
+use super::collision::graph::ContactGraph;
+use super::handles::BodyId;
+use super::joints::set::JointSet;
+use crate::base::error::Error;
+use crate::base::math::{Pose, Rot, Vec2};
+use crate::base::scratch::Scratch;
 
 /// An island sleeps once no point of it has moved this far, in pixels, for `RESTING_STEPS`.
 const RESTING_DISTANCE: f32 = 0.25;
@@ -12,171 +19,171 @@ const RESTING_STEPS: u32 = 30;
 /// Finding islands takes a pass over every awake contact, so it is not done in every step.
 const STEPS_BETWEEN_SEARCHES: u64 = 4;
 
-impl Physics {
+/// How long a body has stayed in one place.
+#[derive(Clone, Copy)]
+pub struct Rest {
+    pub at: Pose,
+    pub steps: u32,
+    /// A body of the same island.
+    island: u32,
+}
+
+impl Rest {
+    const NONE: Self = Self { at: Pose { position: Vec2::ZERO, rotation: Rot::IDENTITY }, steps: 0, island: GROUND };
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct RestCache {
+    at: [f32; 4],
+    steps: u8,
+    island: u32,
+}
+
+#[derive(Clone)]
+pub struct Sleep {
+    is_allowed: bool,
+    pub rests: Vec<Rest>,
+    /// Bodies that have woken, and whose neighbours have yet to.
+    waking: Scratch<Vec<u32>>,
+}
+
+impl Sleep {
+    pub fn new(is_allowed: bool) -> Self {
+        Self { is_allowed, rests: Vec::new(), waking: Scratch::default() }
+    }
+
+    pub fn make_room(&mut self, bodies: usize) {
+        self.rests.resize(bodies, Rest::NONE);
+    }
+
+    pub fn add(&mut self, index: u32) {
+        self.rests[index as usize].island = index;
+    }
+
+    pub fn remove(&mut self, index: u32) {
+        self.rests[index as usize] = Rest::NONE;
+    }
+
     /// Wakes a body's island, and starts the body's wait for sleep again.
-    pub fn wake(&mut self, id: BodyId) {
-        let state = self.bodies.states[id.index()];
-        match state.motion {
-            Motion::Dynamic => self.wake_island(id.index),
-            Motion::Kinematic if state.velocity != Vec2::ZERO || state.spin != 0.0 => {
-                if !state.is_awake() {
-                    self.enter_awake(id.index);
-                    self.flood_from(id.index);
-                }
-            }
-            Motion::Kinematic | Motion::Fixed => self.leave_awake(id.index),
+    pub fn wake(&mut self, index: u32, bodies: &mut BodySet, graph: &ContactGraph, joints: &JointSet) {
+        let state = bodies.states[index as usize];
+        let can_move = match state.motion {
+            Motion::Dynamic => true,
+            Motion::Kinematic => state.velocity != Vec2::ZERO || state.spin != 0.0,
+            Motion::Fixed => false,
+        };
+        if can_move {
+            self.wake_island(index, bodies, graph, joints);
+        } else {
+            bodies.leave_awake(index);
         }
-        self.restart_rest(id.index);
+        self.restart(index, bodies);
     }
 
-    /// Also wakes what rests on a body that is not dynamic, and so is part of no island.
-    pub(super) fn wake_with_neighbours(&mut self, id: BodyId) {
-        self.wake(id);
-        self.flood_from(id.index);
-    }
-
-    pub(super) fn wake_island(&mut self, index: u32) {
-        if self.is_sleeper(index) {
-            self.enter_awake(index);
-            self.flood_from(index);
+    pub fn wake_island(&mut self, index: u32, bodies: &mut BodySet, graph: &ContactGraph, joints: &JointSet) {
+        if !bodies.states[index as usize].is_awake() {
+            self.wake_alone(index, bodies);
+            self.wake_neighbours(index, bodies, graph, joints);
         }
     }
 
-    fn is_sleeper(&self, index: u32) -> bool {
-        let state = &self.bodies.states[index as usize];
-        state.is_dynamic() && !state.is_awake()
-    }
-
-    fn flood_from(&mut self, start: u32) {
-        self.flood.push(start);
-        while let Some(index) = self.flood.pop() {
-            for place in 0..self.broad.neighbours(index).len() {
-                let other = self.broad.neighbours(index)[place];
-                if self.is_sleeper(other) && self.are_touching(index, other) {
-                    self.enter_awake(other);
-                    self.flood.push(other);
+    /// Wakes the islands that touch a body or are joined to it.
+    pub fn wake_neighbours(&mut self, start: u32, bodies: &mut BodySet, graph: &ContactGraph, joints: &JointSet) {
+        self.waking.push(start);
+        while let Some(index) = self.waking.pop() {
+            for &other in graph.broad.neighbours(index) {
+                if bodies.is_sleeper(other) && graph.are_touching(bodies, index, other) {
+                    self.wake_alone(other, bodies);
+                    self.waking.push(other);
                 }
             }
-            for place in 0..self.bodies.details[index as usize].joints.len() {
-                let other = self.joints.partner(self.bodies.details[index as usize].joints[place], index);
-                if self.is_sleeper(other) {
-                    self.enter_awake(other);
-                    self.flood.push(other);
+            for other in joints.partners(index) {
+                if bodies.is_sleeper(other) {
+                    self.wake_alone(other, bodies);
+                    self.waking.push(other);
                 }
             }
         }
     }
 
-    fn restart_rest(&mut self, index: u32) {
-        let watch = &mut self.bodies.watches[index as usize];
-        (watch.resting_at, watch.resting_steps) = (self.bodies.states[index as usize].pose, 0);
+    fn wake_alone(&mut self, index: u32, bodies: &mut BodySet) {
+        bodies.enter_awake(index);
+        self.restart(index, bodies);
     }
 
-    pub(super) fn enter_awake(&mut self, index: u32) {
-        self.awake.push(self.bodies.id(index));
-        self.bodies.states[index as usize].slot = self.awake.len() as u32;
-        self.restart_rest(index);
+    fn restart(&mut self, index: u32, bodies: &BodySet) {
+        let rest = &mut self.rests[index as usize];
+        (rest.at, rest.steps) = (bodies.states[index as usize].pose, 0);
     }
 
-    pub(super) fn leave_awake(&mut self, index: u32) {
-        let slot = std::mem::replace(&mut self.bodies.states[index as usize].slot, STILL);
-        if slot != STILL {
-            self.awake.swap_remove(slot as usize - 1);
-            if let Some(id) = self.awake.get(slot as usize - 1) {
-                self.bodies.states[id.index()].slot = slot;
-            }
-        }
-    }
-
-    /// The solver takes bodies in the order of their handles, whatever order they woke in.
-    pub(super) fn sort_awake(&mut self) {
-        if !self.awake.is_sorted_by_key(|id| id.index) {
-            self.awake.sort_unstable_by_key(|id| id.index);
-            self.number_awake();
-        }
-        self.moved.clone_from(&self.awake);
-    }
-
-    pub(super) fn number_awake(&mut self) {
-        for (slot, id) in (1..).zip(&self.awake) {
-            self.bodies.states[id.index()].slot = slot;
-        }
-    }
-
-    pub(super) fn watch_moved_bodies(&mut self) {
-        for place in 0..self.moved.len() {
-            let index = self.moved[place].index;
-            self.stir_if_astray(index);
-            if self.may_sleep {
-                let (state, watch) = (&self.bodies.states[index as usize], &mut self.bodies.watches[index as usize]);
-                let slack = if state.is_loaded { BOBBING_DISTANCE } else { RESTING_DISTANCE };
-                if state.distance_from(watch.resting_at) > slack || !state.is_dynamic() {
-                    self.restart_rest(index);
-                } else {
-                    watch.resting_steps = RESTING_STEPS.min(watch.resting_steps + 1);
-                }
-            }
-        }
-    }
-
-    pub(super) fn put_islands_to_sleep(&mut self) {
-        if !self.may_sleep || !self.steps.is_multiple_of(STEPS_BETWEEN_SEARCHES) {
+    /// Counts the step for the bodies that have stayed in place.
+    pub fn count_rest(&mut self, moved: &[BodyId], bodies: &BodySet) {
+        if !self.is_allowed {
             return;
         }
-        self.find_islands();
-        let Self { bodies, awake, .. } = self;
-        let count = awake.len();
-        awake.retain(|id| {
-            let leader = bodies.watches[id.index()].island;
-            let stays_awake = bodies.watches[leader as usize].resting_steps < RESTING_STEPS;
+        for id in moved {
+            let (state, rest) = (&bodies.states[id.index()], &mut self.rests[id.index()]);
+            let slack = if state.is_loaded { BOBBING_DISTANCE } else { RESTING_DISTANCE };
+            if state.distance_from(rest.at) > slack || !state.is_dynamic() {
+                self.restart(id.index, bodies);
+            } else {
+                rest.steps = RESTING_STEPS.min(rest.steps + 1);
+            }
+        }
+    }
+
+    pub fn put_islands_to_sleep(&mut self, step: u64, bodies: &mut BodySet, graph: &ContactGraph, joints: &JointSet) {
+        if !self.is_allowed || !step.is_multiple_of(STEPS_BETWEEN_SEARCHES) {
+            return;
+        }
+        self.find_islands(bodies, graph, joints);
+        let count = bodies.awake.len();
+        bodies.awake.retain(|id| {
+            let stays_awake = self.rests[self.rests[id.index()].island as usize].steps < RESTING_STEPS;
             if !stays_awake {
                 let state = &mut bodies.states[id.index()];
                 (state.slot, state.velocity, state.spin) = (STILL, Vec2::ZERO, 0.0);
             }
             stays_awake
         });
-        if awake.len() < count {
-            self.number_awake();
+        if bodies.awake.len() < count {
+            bodies.number_awake();
         }
     }
 
     /// Union-find. Leaves each awake body pointing at its island's leader: the member that has rested least.
     /// A moving kinematic body never rests, and so keeps awake what it touches.
-    fn find_islands(&mut self) {
-        for id in &self.awake {
-            self.bodies.watches[id.index()].island = id.index;
+    fn find_islands(&mut self, bodies: &BodySet, graph: &ContactGraph, joints: &JointSet) {
+        for id in &bodies.awake {
+            self.rests[id.index()].island = id.index;
         }
-        for place in 0..self.awake.len() {
-            let index = self.awake[place].index;
-            for contact in 0..self.contacts[index as usize].len() {
-                self.unite(index, self.contacts[index as usize][contact].other);
-            }
-            for joint in 0..self.bodies.details[index as usize].joints.len() {
-                self.unite(index, self.joints.partner(self.bodies.details[index as usize].joints[joint], index));
-            }
+        for id in &bodies.awake {
+            let touched = graph.contacts[id.index()].iter().map(|contact| contact.other);
+            touched.chain(joints.partners(id.index)).for_each(|other| {
+                if bodies.states[other as usize].is_awake() {
+                    self.unite(id.index, other);
+                }
+            });
         }
-        for place in 0..self.awake.len() {
-            let index = self.awake[place].index;
-            self.bodies.watches[index as usize].island = self.leader(index);
+        for id in &bodies.awake {
+            self.rests[id.index()].island = self.leader(id.index);
         }
     }
 
     #[inline]
-    fn unite(&mut self, awake: u32, other: u32) {
-        if other != GROUND && self.bodies.states[other as usize].is_awake() {
-            let (a, b) = (self.leader(awake), self.leader(other));
-            let rank = |index: u32| (self.bodies.watches[index as usize].resting_steps, index);
-            let (leader, follower) = if rank(a) < rank(b) { (a, b) } else { (b, a) };
-            self.bodies.watches[follower as usize].island = leader;
-        }
+    fn unite(&mut self, a: u32, b: u32) {
+        let (a, b) = (self.leader(a), self.leader(b));
+        let rank = |index: u32| (self.rests[index as usize].steps, index);
+        let (leader, follower) = if rank(a) < rank(b) { (a, b) } else { (b, a) };
+        self.rests[follower as usize].island = leader;
     }
 
     #[inline]
     fn leader(&mut self, mut index: u32) -> u32 {
-        let watches = &mut self.bodies.watches;
-        while watches[index as usize].island != index {
-            let above = watches[watches[index as usize].island as usize].island;
-            watches[index as usize].island = above;
+        let rests = &mut self.rests;
+        while rests[index as usize].island != index {
+            let above = rests[rests[index as usize].island as usize].island;
+            rests[index as usize].island = above;
             index = above;
         }
         index
@@ -184,6 +191,17 @@ impl Physics {
 
     /// A number that the bodies of one island share, as of the last search for islands.
     pub fn island(&self, id: BodyId) -> u32 {
-        self.bodies.watches[id.index()].island
+        self.rests[id.index()].island
+    }
+
+    pub fn to_cache(&self, index: u32) -> RestCache {
+        let Rest { at, steps, island } = self.rests[index as usize];
+        RestCache { at: pose_record(at), steps: steps as u8, island }
+    }
+
+    pub fn restore_cache(&mut self, index: u32, cache: &RestCache) -> Result<(), Error> {
+        self.rests[index as usize] =
+            Rest { at: checked_pose(cache.at)?, steps: cache.steps.into(), island: cache.island };
+        Ok(())
     }
 }

@@ -12,7 +12,7 @@ const TOLERANCE: f32 = 1.0;
 type Polygon = Vec<[i32; 2]>;
 
 /// The collider of one island, relative to its centre of mass.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Hull {
     /// The outer loop, then the holes.
     pub outlines: Vec<Vec<Vec2>>,

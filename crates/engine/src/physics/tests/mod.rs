@@ -12,9 +12,12 @@ mod sweeps;
 
 use std::ops::{Deref, DerefMut};
 
+use xxhash_rust::xxh3::Xxh3;
+
 use super::*;
-use crate::base::math::{Rect, Rot, Vec2};
+use crate::base::math::{Pose, Rect, Rot, Vec2};
 use crate::base::random::Random;
+use crate::base::settings::{Settings, Simd};
 use crate::shape::Hull;
 
 const BOX: i32 = 16;
@@ -22,12 +25,12 @@ const GRAVITY: f32 = 160.0;
 const STEEL: f32 = 7.8;
 
 #[derive(Clone)]
-struct Cells {
+struct GroundCells {
     bounds: Rect,
     solid: Vec<bool>,
 }
 
-impl Ground for Cells {
+impl Ground for GroundCells {
     fn is_solid(&self, x: i32, y: i32) -> bool {
         self.bounds.contains(x, y) && self.solid[(y * self.bounds.right + x) as usize]
     }
@@ -44,7 +47,7 @@ impl Ground for Cells {
 #[derive(Clone)]
 struct Rig {
     physics: Physics,
-    cells: Cells,
+    cells: GroundCells,
     simd: Simd,
 }
 
@@ -64,7 +67,7 @@ impl DerefMut for Rig {
 impl Rig {
     fn with(settings: Settings) -> Self {
         let bounds = Rect::new(0, 0, settings.width as i32, settings.height as i32);
-        let cells = Cells { bounds, solid: vec![false; (settings.width * settings.height) as usize] };
+        let cells = GroundCells { bounds, solid: vec![false; (settings.width * settings.height) as usize] };
         Self { physics: Physics::new(&settings), cells, simd: Simd::Auto }
     }
 

@@ -2,84 +2,25 @@
 
 use std::f32::consts::{PI, TAU};
 
-use xxhash_rust::xxh3::Xxh3;
-
-use super::joint::LiveJoint;
-use super::solver::{Compliance, MAX_SPIN, Movers, SUBSTEP_SECONDS, turned};
-use super::{JointId, JointKind, Physics, hash_floats, larger, smaller, within};
-use crate::base::math::{Pose, Rot, STEP_SECONDS, Vec2};
+use super::compliance::Compliance;
+use super::movers::Movers;
+use crate::base::math::{Rot, STEP_SECONDS, Vec2};
+use crate::physics::bodies::BodySet;
+use crate::physics::constants::{MAX_SPIN, SUBSTEP_SECONDS};
+use crate::physics::handles::JointId;
+use crate::physics::joints::definition::JointKind;
+use crate::physics::joints::link::{Impulses, Linkage};
+use crate::physics::joints::set::{JointSet, LiveJoint};
+use crate::physics::numbers::{angle_between, larger, smaller, turned, within};
 
 /// A quarter of the rate of substeps is as stiff as a joint stays stable.
 const JOINT: Compliance = Compliance::new(60.0, 2.0);
-/// A link is steady with this many times the mass at which it would swing a radian in a substep, or with this share of
-/// the heaviest load's.
-const STEADINESS: f32 = 64.0;
-const STEADY_MASS_RATIO: f32 = 30.0;
-
-/// What a joint carries from one step to the next.
-#[derive(Clone, Copy)]
-pub(super) struct Link {
-    /// In each body's frame.
-    pub anchors: [Vec2; 2],
-    /// The angle between the bodies' frames when they were joined.
-    pub rest_angle: f32,
-    /// How far they have turned since, whole turns included.
-    pub angle: f32,
-    pub length: f32,
-    pub impulses: Impulses,
-}
-
-/// Of one substep.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Impulses {
-    pub pin: Vec2,
-    pub tension: f32,
-    /// Of a weld, or of a hinge's motor.
-    pub twist: f32,
-    /// Against the lower limit and the upper one.
-    pub stops: [f32; 2],
-}
-
-fn angle_between(a: Rot, b: Rot) -> f32 {
-    let turn = b.unapply(Vec2::new(a.cos, a.sin));
-    libm::atan2f(turn.y, turn.x)
-}
-
-impl Link {
-    pub fn new(poses: [Pose; 2], anchors: [Vec2; 2]) -> Self {
-        Self {
-            anchors: [0, 1].map(|end| poses[end].to_local(anchors[end])),
-            rest_angle: angle_between(poses[0].rotation, poses[1].rotation),
-            angle: 0.0,
-            length: (anchors[0] - anchors[1]).length(),
-            impulses: Impulses::default(),
-        }
-    }
-
-    pub fn move_end(&mut self, end: usize, old: Pose, new: Pose) {
-        self.anchors[end] = new.to_local(old.to_world(self.anchors[end]));
-        let turn = angle_between(new.rotation, old.rotation);
-        self.rest_angle += if end == 0 { turn } else { -turn };
-        self.forget_impulses();
-    }
-
-    pub fn forget_impulses(&mut self) {
-        self.impulses = Impulses::default();
-    }
-
-    pub fn hash_into(&self, hasher: &mut Xxh3) {
-        let ([a, b], Impulses { pin, tension, twist, stops }) = (self.anchors, self.impulses);
-        hash_floats(hasher, &[a.x, a.y, b.x, b.y, self.rest_angle, self.angle, self.length]);
-        hash_floats(hasher, &[pin.x, pin.y, tension, twist, stops[0], stops[1]]);
-    }
-}
 
 /// A joint during a step.
-#[derive(Clone)]
-pub(super) struct JointRow {
-    pub id: JointId,
+struct JointRow {
+    id: JointId,
     kind: JointKind,
-    link: Link,
+    link: Linkage,
     limits: Option<(f32, f32)>,
     /// The speed, and the most impulse in a substep.
     motor: Option<(f32, f32)>,
@@ -119,18 +60,18 @@ impl JointRow {
 
     /// The bodies have just been given again what the joint did in the last substep. Its levers have turned since, so
     /// this makes up the difference.
-    pub fn warm_start(&mut self, movers: &mut Movers) {
+    fn warm_start(&mut self, movers: &mut Movers) {
         let Impulses { pin, tension, twist, stops } = self.link.impulses;
         let (impulse, twist) = (pin - self.span.normalized() * tension, twist + stops[0] - stops[1]);
         let twists = [0, 1].map(|end| self.levers[end].cross(impulse) + twist - self.applied.1[end]);
         self.apply_exactly(movers, impulse - self.applied.0, twists);
     }
 
-    pub fn solve_positions(&mut self, movers: &mut Movers) {
+    fn solve_positions(&mut self, movers: &mut Movers) {
         self.solve(movers, JOINT);
     }
 
-    pub fn solve_velocities(&mut self, movers: &mut Movers) {
+    fn solve_velocities(&mut self, movers: &mut Movers) {
         self.measure(movers);
         self.solve(movers, Compliance::RIGID);
         self.borne += self.applied.0;
@@ -228,42 +169,42 @@ fn one_sided(impulse: f32, mass: f32, slack: f32, slackening: f32, compliance: C
     larger(share * (impulse - mass * (slackening + rate * slack)), 0.0)
 }
 
-impl Physics {
-    /// The mass of the heaviest dynamic body that is awake and has a joint.
-    pub(super) fn heaviest_jointed_mass(&self) -> f32 {
-        let ends = self.joints.slots.iter().flatten().filter(|joint| !joint.state.broken);
-        let states = ends.flat_map(|joint| joint.state.indices()).map(|index| &self.bodies.states[index as usize]);
-        states.filter(|state| state.is_dynamic() && state.is_awake()).map(|state| state.mass).fold(0.0, larger)
+#[derive(Default)]
+pub struct JointSolver {
+    rows: Vec<JointRow>,
+}
+
+impl JointSolver {
+    /// The joints that were solved in the last step.
+    pub fn solved(&self) -> impl Iterator<Item = JointId> {
+        self.rows.iter().map(|row| row.id)
     }
 
-    /// How many times as sluggish the solver makes a body. A light link under a heavy load would otherwise whip from
-    /// side to side faster than substeps can follow, and its chain would fly apart. Its weight stays true.
-    pub(super) fn sluggishness(&self, index: usize, heaviest: f32) -> f32 {
-        let state = &self.bodies.states[index];
-        let most = heaviest / STEADY_MASS_RATIO;
-        if most <= state.mass {
-            return 1.0;
-        }
-        let links = self.bodies.details[index].joints.iter().filter_map(|&id| self.joints.get(id));
-        let pull = links.map(|joint| joint.link.impulses).map(|pull| pull.pin.length() + pull.tension.abs());
-        let steady_mass = STEADINESS * SUBSTEP_SECONDS * pull.fold(0.0, larger) / state.radius;
-        larger(smaller(steady_mass, most) / state.mass, 1.0)
+    pub fn warm_start(&mut self, movers: &mut Movers) {
+        self.rows.iter_mut().for_each(|row| row.warm_start(movers));
     }
 
-    pub(super) fn load_joints(&mut self) {
-        self.solver.joints.clear();
-        if self.joints.slots.is_empty() {
+    pub fn solve_positions(&mut self, movers: &mut Movers) {
+        self.rows.iter_mut().for_each(|row| row.solve_positions(movers));
+    }
+
+    pub fn solve_velocities(&mut self, movers: &mut Movers) {
+        self.rows.iter_mut().for_each(|row| row.solve_velocities(movers));
+    }
+
+    pub fn prepare(&mut self, joints: &mut JointSet, bodies: &BodySet, movers: &Movers) {
+        self.rows.clear();
+        if joints.slots.is_empty() {
             return;
         }
-        for body in &self.awake {
-            for &id in &self.bodies.details[body.index()].joints {
-                let Some(LiveJoint { state, link }) = self.joints.get_mut(id) else { continue };
-                let [a, b] = state.indices().map(|index| &self.bodies.states[index as usize]);
+        for body in &bodies.awake {
+            for place in 0..joints.on(body.index).len() {
+                let id = joints.on(body.index)[place];
+                let Some(LiveJoint { state, link }) = joints.get_mut(id) else { continue };
+                let [a, b] = state.indices().map(|index| &bodies.states[index as usize]);
                 // The first end that can move brings the joint in.
-                let can_move = |slot: u32| self.solver.movers.inverse_mass_and_inertia(slot).0 > 0.0;
-                if [a.slot, b.slot].into_iter().find(|&slot| can_move(slot))
-                    != Some(self.bodies.states[body.index()].slot)
-                {
+                let can_move = |slot: u32| movers.inverse_mass_and_inertia(slot).0 > 0.0;
+                if [a.slot, b.slot].into_iter().find(|&slot| can_move(slot)) != Some(bodies.states[body.index()].slot) {
                     continue;
                 }
                 let drift = angle_between(a.pose.rotation, b.pose.rotation) - link.rest_angle - link.angle;
@@ -285,15 +226,15 @@ impl Physics {
                     applied: (Vec2::ZERO, [0.0; 2]),
                     borne: Vec2::ZERO,
                 };
-                row.measure(&self.solver.movers);
-                self.solver.joints.push(row);
+                row.measure(movers);
+                self.rows.push(row);
             }
         }
     }
 
-    pub(super) fn store_joints(&mut self) {
-        for row in &self.solver.joints {
-            if let Some(LiveJoint { state, link }) = self.joints.get_mut(row.id) {
+    pub fn finish(&self, joints: &mut JointSet) {
+        for row in &self.rows {
+            if let Some(LiveJoint { state, link }) = joints.get_mut(row.id) {
                 let force = row.borne.length() / STEP_SECONDS;
                 state.force = smaller(force, f32::MAX);
                 link.impulses = if force.is_finite() { row.link.impulses } else { Impulses::default() };

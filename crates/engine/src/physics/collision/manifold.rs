@@ -2,10 +2,10 @@
 //!
 //! A stretch of ground is a piece with two corners, whose back is a seam.
 
-use super::axes::{Axis, Side, choose_axis};
-use super::collider::Vertex;
-use super::{larger, smaller};
+use super::axes::{Axis, Facing, choose_axis};
 use crate::base::math::Vec2;
+use crate::physics::collider::Vertex;
+use crate::physics::numbers::{larger, smaller};
 
 /// Faces that share less length than this, in pixels, do not touch: a box slides over a row of boxes without tripping.
 const LEAST_SHARED_LENGTH: f32 = 0.1;
@@ -17,7 +17,7 @@ const LEAST_SWEEP: f32 = 0.25;
 
 /// Two pairs of points that must not pass each other.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Manifold {
+pub struct Manifold {
     /// From the first piece toward the second.
     pub normal: Vec2,
     /// For each pair, the point on the first piece and the point on the second, each from its own piece's origin.
@@ -26,7 +26,7 @@ pub(super) struct Manifold {
 
 /// How two pieces move in the coming step.
 #[derive(Clone, Copy)]
-pub(super) struct Approach {
+pub struct Approach {
     /// Where the second's origin is and how far it moves, as seen from the first.
     pub offset: Vec2,
     pub travel: Vec2,
@@ -36,9 +36,9 @@ pub(super) struct Approach {
     pub margin: f32,
 }
 
-pub(super) fn collide(a: &[Vertex], b: &[Vertex], approach: Approach, b_is_ground: bool) -> Option<Manifold> {
+pub fn collide(a: &[Vertex], b: &[Vertex], approach: Approach, b_is_ground: bool) -> Option<Manifold> {
     let widest_at = |shift: Vec2| {
-        let [side_a, side_b] = Side::both(a, b, shift);
+        let [side_a, side_b] = Facing::both(a, b, shift);
         let gaps = [side_a.widest_gap(approach.margin)?, side_b.widest_gap(approach.margin)?];
         Some((larger(gaps[0].width, gaps[1].width), gaps))
     };
@@ -48,7 +48,7 @@ pub(super) fn collide(a: &[Vertex], b: &[Vertex], approach: Approach, b_is_groun
     let shift = approach.offset + approach.travel * time;
     let (widest, gaps) = if time > 0.0 { widest_at(shift) } else { now }?;
 
-    let sides = Side::both(a, b, shift);
+    let sides = Facing::both(a, b, shift);
     let (better, axis) = choose_axis(sides, gaps)?;
     let (points, gap) = clip(sides[better], axis)?;
     // Bodies that are deep in each other must part somehow. One that is deep in the ground is rescued instead.
@@ -72,7 +72,7 @@ fn time_of_impact(a: &[Vertex], b: &[Vertex], approach: Approach) -> f32 {
         return 0.0;
     }
     let (mut time, mut stays_open) = (0.0, false);
-    for (side, travel) in Side::both(a, b, approach.offset).into_iter().zip([approach.travel, -approach.travel]) {
+    for (side, travel) in Facing::both(a, b, approach.offset).into_iter().zip([approach.travel, -approach.travel]) {
         side.for_each_gap(|gap| {
             if gap.width > LEAST_SWEEP + approach.swing {
                 let closing = -side.faces[gap.face].normal.dot(travel);
@@ -87,7 +87,7 @@ fn time_of_impact(a: &[Vertex], b: &[Vertex], approach: Approach) -> f32 {
 /// Cuts the side of `corners` that faces the axis down to the face's length. Gives its ends, each after the point of
 /// the face opposite it, and the smaller gap.
 #[inline]
-fn clip(Side { faces, corners, shift }: Side<'_>, axis: Axis) -> Option<([[Vec2; 2]; 2], f32)> {
+fn clip(Facing { faces, corners, shift }: Facing<'_>, axis: Axis) -> Option<([[Vec2; 2]; 2], f32)> {
     let after = |index: usize, count: usize| if index + 1 == count { 0 } else { index + 1 };
     let Vertex { point: origin, normal, .. } = faces[axis.gap.face];
     let tangent = normal.perp();

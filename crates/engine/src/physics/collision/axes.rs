@@ -3,16 +3,16 @@
 use std::array::from_fn;
 use std::hint::select_unpredictable;
 
-use super::collider::Vertex;
-use super::{larger, smaller};
 use crate::base::math::Vec2;
+use crate::physics::collider::Vertex;
+use crate::physics::numbers::{larger, smaller};
 
 /// A face must be this much better, in pixels, to replace another, so that rounding does not choose between them.
 const FACE_BIAS: f32 = 0.02;
 
 /// The faces of one piece and the corners of the other, whose origin is at `shift`.
 #[derive(Clone, Copy)]
-pub(super) struct Side<'a> {
+pub struct Facing<'a> {
     pub faces: &'a [Vertex],
     pub corners: &'a [Vertex],
     pub shift: Vec2,
@@ -20,19 +20,19 @@ pub(super) struct Side<'a> {
 
 /// The room in front of a face.
 #[derive(Clone, Copy)]
-pub(super) struct Gap {
+pub struct Gap {
     pub face: usize,
     pub width: f32,
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Axis {
+pub struct Axis {
     pub gap: Gap,
     /// The other piece's corner that is deepest behind the face.
     pub corner: usize,
 }
 
-impl<'a> Side<'a> {
+impl<'a> Facing<'a> {
     /// With the faces of `a`, and with those of `b`.
     #[inline]
     pub fn both(a: &'a [Vertex], b: &'a [Vertex], shift: Vec2) -> [Self; 2] {
@@ -69,7 +69,7 @@ impl<'a> Side<'a> {
 
     /// The axis of a face, if the face and the corner deepest behind it can really bear a contact.
     #[inline]
-    fn bearing_axis(self, gap: Gap) -> Option<Axis> {
+    fn outer_axis(self, gap: Gap) -> Option<Axis> {
         let (Vertex { normal, is_seam, .. }, mut least, mut corner) = (self.faces[gap.face], f32::MAX, 0);
         for (index, vertex) in self.corners.iter().enumerate() {
             let height = normal.dot(vertex.point);
@@ -78,11 +78,11 @@ impl<'a> Side<'a> {
         (!is_seam && self.corners[corner].can_press(-normal)).then_some(Axis { gap, corner })
     }
 
-    fn widest_bearing_axis(self) -> Option<Axis> {
+    fn widest_outer_axis(self) -> Option<Axis> {
         let mut best: Option<Axis> = None;
         self.for_each_gap(|gap| {
             if best.is_none_or(|best| gap.width > best.gap.width) {
-                best = self.bearing_axis(gap).or(best);
+                best = self.outer_axis(gap).or(best);
             }
         });
         best
@@ -91,11 +91,11 @@ impl<'a> Side<'a> {
 
 /// The side and axis with the widest gap among those that can bear a contact. Most often it is the widest of all.
 #[inline]
-pub(super) fn choose_axis(sides: [Side<'_>; 2], widest: [Gap; 2]) -> Option<(usize, Axis)> {
+pub fn choose_axis(sides: [Facing<'_>; 2], widest: [Gap; 2]) -> Option<(usize, Axis)> {
     let better_of = |[first, second]: [f32; 2]| usize::from(first <= second + FACE_BIAS);
     let better = better_of(widest.map(|gap| gap.width));
-    sides[better].bearing_axis(widest[better]).map(|axis| (better, axis)).or_else(|| {
-        let stand_ins = sides.map(Side::widest_bearing_axis);
+    sides[better].outer_axis(widest[better]).map(|axis| (better, axis)).or_else(|| {
+        let stand_ins = sides.map(Facing::widest_outer_axis);
         let better = better_of(stand_ins.map(|axis| axis.map_or(f32::MIN, |axis| axis.gap.width)));
         Some((better, stand_ins[better]?))
     })

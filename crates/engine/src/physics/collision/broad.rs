@@ -6,10 +6,9 @@ use parry2d::bounding_volume::Aabb as TreeBox;
 use parry2d::math::Vector;
 use parry2d::partitioning::{Bvh, BvhBuildStrategy, BvhWorkspace, TraversalAction};
 
-use super::Physics;
-use super::aabb::Aabb;
-use super::body::GROUND;
 use crate::base::math::Vec2;
+use crate::base::scratch::Scratch;
+use crate::physics::aabb::Aabb;
 
 /// How far a body can stray, in pixels, before its neighbours are looked up again.
 const ROOM: f32 = 1.5;
@@ -17,9 +16,9 @@ const ROOM: f32 = 1.5;
 const STEPS_AHEAD: f32 = 6.0;
 
 #[derive(Clone, Default)]
-pub(super) struct BroadPhase {
+pub struct BroadPhase {
     tree: Bvh,
-    workspace: BvhWorkspace,
+    workspace: Scratch<BvhWorkspace>,
     /// Moving a leaf only ever enlarges its ancestors, so the tree is rebuilt once enough have moved.
     edits_since_rebuild: u32,
     boxes: Vec<Aabb>,
@@ -27,7 +26,7 @@ pub(super) struct BroadPhase {
     neighbours: Vec<Vec<u32>>,
     /// The bodies whose boxes have changed since their neighbours were looked up.
     changed: Vec<u32>,
-    found: Vec<u32>,
+    found: Scratch<Vec<u32>>,
 }
 
 fn tree_box(Aabb { min, max }: Aabb) -> TreeBox {
@@ -62,7 +61,8 @@ impl BroadPhase {
         }
     }
 
-    fn introduce(&mut self, a: u32, b: u32) {
+    /// Makes two bodies neighbours until they are seen to have parted.
+    pub fn introduce(&mut self, a: u32, b: u32) {
         for (index, other) in [(a, b), (b, a)] {
             let neighbours = &mut self.neighbours[index as usize];
             if let Err(place) = neighbours.binary_search(&other) {
@@ -110,27 +110,11 @@ impl BroadPhase {
         let near = tree_box(near);
         self.tree.leaves(move |node| node.mins().cmple(near.maxs).all() && near.mins.cmple(node.maxs()).all())
     }
-}
-
-impl Physics {
-    /// Builds the cache from nothing but the bodies and their contacts.
-    pub(super) fn rebuild_broad_phase(&mut self) {
-        self.broad = BroadPhase::default();
-        for (index, watch) in (0..).zip(&self.bodies.watches).filter(|(_, watch)| watch.reach != Aabb::EMPTY) {
-            self.broad.cover(index, watch.reach, Vec2::ZERO);
-        }
-        // A body that has just moved away has contacts still, which go once the pair is seen to have parted.
-        for (owner, contacts) in (0..).zip(&self.contacts) {
-            for contact in contacts.iter().filter(|contact| contact.other != GROUND) {
-                self.broad.introduce(owner, contact.other);
-            }
-        }
-    }
 
     /// The boxes of the tree's nodes.
-    pub fn bvh_boxes(&self) -> impl Iterator<Item = (Vec2, Vec2)> {
+    pub fn boxes(&self) -> impl Iterator<Item = (Vec2, Vec2)> {
         let mut boxes = Vec::new();
-        self.broad.tree.traverse(|node| {
+        self.tree.traverse(|node| {
             let (min, max) = (node.mins(), node.maxs());
             boxes.push((Vec2::new(min.x, min.y), Vec2::new(max.x, max.y)));
             TraversalAction::Continue

@@ -1,9 +1,12 @@
-//! Adding, removing, reading and pushing bodies. Callers check a handle with `contains` first.
+//! Adding, removing, reading and pushing bodies. Every handle must be of a living body.
 
-use super::aabb::Aabb;
-use super::collider::Piece;
-use super::{BodyDef, BodyId, Layers, Motion, Physics, Solid, larger, smaller};
 use crate::base::math::{Pose, Rect, Vec2};
+use crate::physics::aabb::Aabb;
+use crate::physics::bodies::{BodyDef, Layers, Motion, Solid};
+use crate::physics::collider::Piece;
+use crate::physics::handles::BodyId;
+use crate::physics::numbers::{larger, smaller};
+use crate::physics::pipeline::Physics;
 use crate::shape::Hull;
 
 /// A body that keeps this share of its mass through an edit keeps its contacts' impulses too, so that a stack does not
@@ -14,17 +17,10 @@ const PIXEL_OVERHANG: f32 = 1.0;
 
 impl Physics {
     pub fn add(&mut self, def: BodyDef) -> BodyId {
-        let id = self.bodies.allocate();
-        self.contacts.resize_with(self.bodies.states.len(), Vec::new);
-        self.bodies.set_solid(id, def.solid);
-        self.bodies.details[id.index()].layers = def.layers;
-        self.bodies.watches[id.index()].island = id.index;
-        let state = &mut self.bodies.states[id.index()];
-        (state.pose, state.motion) = (def.pose, def.motion);
-        if def.motion != Motion::Fixed {
-            (state.velocity, state.spin) = (def.velocity, def.spin);
-        }
-        self.stir(id.index);
+        let id = self.bodies.add(def);
+        self.make_room();
+        self.sleep.add(id.index);
+        self.graph.mark_stale(&mut self.bodies, id.index);
         self.wake(id);
         id
     }
@@ -32,13 +28,50 @@ impl Physics {
     /// Wakes what the body touches, and breaks its joints.
     pub fn remove(&mut self, id: BodyId) {
         self.wake_with_neighbours(id);
-        self.break_joints_on(id);
-        self.drop_contacts(id.index);
-        self.leave_awake(id.index);
-        self.broad.remove(id.index);
-        self.bodies.release(id);
+        while let Some(&joint) = self.joints.on(id.index).last() {
+            self.break_joint(joint);
+        }
+        self.graph.remove(id.index);
+        self.sleep.remove(id.index);
+        self.loads.remove(id.index);
+        self.bodies.remove(id);
     }
 
+    /// Wakes a body's island, and starts the body's wait for sleep again.
+    pub fn wake(&mut self, id: BodyId) {
+        self.sleep.wake(id.index, &mut self.bodies, &self.graph, &self.joints);
+    }
+
+    /// Also wakes what rests on a body that is not dynamic, and so is part of no island.
+    fn wake_with_neighbours(&mut self, id: BodyId) {
+        self.wake(id);
+        self.sleep.wake_neighbours(id.index, &mut self.bodies, &self.graph, &self.joints);
+    }
+
+    /// Must be told of every cell that turns solid or stops being so. Wakes the bodies that touch `rect`.
+    pub fn ground_changed(&mut self, rect: Rect) {
+        if rect.is_empty() {
+            return;
+        }
+        self.ground.invalidate(rect);
+        // The outline may lie a pixel from the cells.
+        let near = Aabb::of_cells(rect).grown(1.0);
+        let mut found = std::mem::take(&mut *self.found);
+        found.clear();
+        found.extend(self.graph.broad.overlapping(near));
+        found.sort_unstable();
+        for &index in &found {
+            if self.bodies.states[index as usize].is_dynamic()
+                && self.graph.proxies[index as usize].reach.overlaps(near)
+            {
+                self.wake(self.bodies.id(index));
+                self.graph.mark_stale(&mut self.bodies, index);
+            }
+        }
+        *self.found = found;
+    }
+
+    #[cfg(test)]
     pub fn contains(&self, id: BodyId) -> bool {
         self.bodies.contains(id)
     }
@@ -52,12 +85,12 @@ impl Physics {
         state.velocity += shift.perp() * state.spin;
         state.torque -= shift.cross(state.force);
         if solid.mass < state.mass * SIMILAR_MASS {
-            self.drop_contacts(id.index);
-            self.forget_loose_matter(id.index);
+            self.graph.drop_contacts(id.index);
+            self.loads.forget(&mut self.bodies, id.index);
         }
         self.bodies.set_solid(id, solid);
-        self.shift_anchors_on(id, new_centre_in_old_local);
-        self.stir(id.index);
+        self.joints.shift_anchors_on(id, new_centre_in_old_local);
+        self.graph.mark_stale(&mut self.bodies, id.index);
     }
 
     #[inline]
@@ -118,14 +151,14 @@ impl Physics {
     pub fn unordered_bodies_in(&self, rect: Rect) -> impl Iterator<Item = BodyId> {
         // Bounds are rounded out to whole cells.
         let near = Aabb::of_cells(rect).grown(1.0 + PIXEL_OVERHANG);
-        let candidates = self.broad.overlapping(near).map(|index| self.bodies.id(index));
+        let candidates = self.graph.broad.overlapping(near).map(|index| self.bodies.id(index));
         candidates.filter(move |&id| !self.bounds(id).intersection(rect).is_empty())
     }
 
     pub fn set_pose(&mut self, id: BodyId, pose: Pose) {
         self.wake_with_neighbours(id);
         self.bodies.states[id.index()].pose = pose;
-        self.stir(id.index);
+        self.graph.mark_stale(&mut self.bodies, id.index);
     }
 
     /// Has no effect on a fixed body.
@@ -134,7 +167,7 @@ impl Physics {
         if state.motion != Motion::Fixed {
             (state.velocity, state.spin) = (velocity, spin);
             self.wake(id);
-            self.stir_if_astray(id.index);
+            self.graph.follow(&mut self.bodies, id.index);
         }
     }
 
@@ -143,22 +176,22 @@ impl Physics {
             return;
         }
         self.wake_with_neighbours(id);
-        self.drop_contacts(id.index);
-        self.leave_awake(id.index);
-        self.forget_loose_matter(id.index);
+        self.graph.drop_contacts(id.index);
+        self.bodies.leave_awake(id.index);
+        self.loads.forget(&mut self.bodies, id.index);
         let state = &mut self.bodies.states[id.index()];
         (state.motion, state.is_buried, state.force, state.torque) = (motion, false, Vec2::ZERO, 0.0);
         if motion == Motion::Fixed {
             (state.velocity, state.spin) = (Vec2::ZERO, 0.0);
         }
-        self.stir(id.index);
+        self.graph.mark_stale(&mut self.bodies, id.index);
         self.wake(id);
     }
 
     pub fn set_layers(&mut self, id: BodyId, layers: Layers) {
         self.wake_with_neighbours(id);
         self.bodies.details[id.index()].layers = layers;
-        self.stir(id.index);
+        self.graph.mark_stale(&mut self.bodies, id.index);
     }
 
     pub fn apply_impulse(&mut self, id: BodyId, impulse: Vec2, at: Vec2) {
@@ -185,17 +218,37 @@ impl Physics {
         if state.is_dynamic() && state.is_awake() {
             state.velocity += velocity_change;
             state.spin += spin_change;
-            self.stir_if_astray(id.index);
+            self.graph.follow(&mut self.bodies, id.index);
         }
     }
 
     /// The bodies that the next step will move, moving kinematic ones included.
     pub fn awake(&self) -> &[BodyId] {
-        &self.awake
+        &self.bodies.awake
     }
 
     /// The bodies that were awake during the last step, in order. Some may have been removed since.
     pub fn moved(&self) -> &[BodyId] {
         &self.moved
+    }
+
+    /// A number that the bodies of one island share, as of the last search for islands.
+    pub fn island(&self, id: BodyId) -> u32 {
+        self.sleep.island(id)
+    }
+
+    /// Each point that touches or bears a load, with its normal.
+    pub fn contacts(&self) -> impl Iterator<Item = (Vec2, Vec2)> {
+        self.graph.points(&self.bodies)
+    }
+
+    /// The boxes of the BVH's nodes.
+    pub fn bvh_boxes(&self) -> impl Iterator<Item = (Vec2, Vec2)> {
+        self.graph.broad.boxes()
+    }
+
+    /// The ends of the segments that are cached for the chunks over `rect`.
+    pub fn ground_outlines(&self, rect: Rect) -> impl Iterator<Item = [Vec2; 2]> {
+        self.ground.cached(rect).map(|segment| [segment.from, segment.to])
     }
 }

@@ -2,11 +2,12 @@
 //!
 //! `a` is a contact's owner and `b` the other body. An *arm* is the torque on a body from a unit force at the contact.
 
-use super::body::State;
-use super::contacts::Contact;
-use super::lanes::{Column, LANES, Lanes, Row};
-use super::solver::{Compliance, SUBSTEP_SECONDS};
+use super::compliance::Compliance;
+use super::lanes::{Column, FloatLanes, LANES, Quad};
 use crate::base::prefetch::prefetch;
+use crate::physics::bodies::BodyState;
+use crate::physics::collision::contact::Contact;
+use crate::physics::constants::SUBSTEP_SECONDS;
 
 /// Stiffer contacts jitter in tall stacks at four substeps.
 const CONTACT: Compliance = Compliance::new(30.0, 10.0);
@@ -18,7 +19,7 @@ const MAX_PARTING_SPEED: f32 = 40.0;
 
 /// Which contact is in each lane: its owner, and its place in the owner's list. An empty lane is the ground's.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Members {
+pub struct Members {
     pub owners: [u32; LANES],
     pub places: [u32; LANES],
     /// How fast each point's two sides were closing before the step.
@@ -39,7 +40,7 @@ impl Members {
 }
 
 #[derive(Clone, Copy, Default)]
-pub(super) struct Axis {
+pub struct ContactAxis {
     pub arm_a: Column,
     pub arm_b: Column,
     pub mass: Column,
@@ -48,20 +49,20 @@ pub(super) struct Axis {
 }
 
 #[derive(Clone, Copy, Default)]
-pub(super) struct Batch {
+pub struct Batch {
     pub a: [u32; LANES],
     pub b: [u32; LANES],
     pub normal: [Column; 2],
-    pub points: [Axis; 2],
+    pub points: [ContactAxis; 2],
     gaps: [Column; 2],
     /// Both points lie on one tangent, so one constraint holds them.
-    tangent: Axis,
+    tangent: ContactAxis,
     friction: Column,
     inverse_inertias: [Column; 2],
 }
 
 /// The velocities of both bodies in every lane.
-struct Pair<L: Lanes> {
+struct Pair<L: FloatLanes> {
     lanes: L,
     /// Along x and y, the spin, and the inverse mass.
     a: [L::Wide; 4],
@@ -69,16 +70,16 @@ struct Pair<L: Lanes> {
     inverse_inertias: [L::Wide; 2],
 }
 
-impl<L: Lanes> Pair<L> {
+impl<L: FloatLanes> Pair<L> {
     #[inline(always)]
-    fn gather(lanes: L, batch: &Batch, velocities: &[Row]) -> Self {
+    fn gather(lanes: L, batch: &Batch, velocities: &[Quad]) -> Self {
         let (a, b) = (lanes.gather(velocities, &batch.a), lanes.gather(velocities, &batch.b));
         let [turn_a, turn_b] = &batch.inverse_inertias;
         Self { lanes, a, b, inverse_inertias: [lanes.load(turn_a), lanes.load(turn_b)] }
     }
 
     #[inline(always)]
-    fn scatter(self, batch: &Batch, velocities: &mut [Row]) {
+    fn scatter(self, batch: &Batch, velocities: &mut [Quad]) {
         self.lanes.scatter(velocities, &batch.a, self.a);
         self.lanes.scatter(velocities, &batch.b, self.b);
     }
@@ -91,7 +92,7 @@ impl<L: Lanes> Pair<L> {
 
     /// What spinning adds to that at the contact.
     #[inline(always)]
-    fn turning(&self, axis: &Axis) -> L::Wide {
+    fn turning(&self, axis: &ContactAxis) -> L::Wide {
         self.b[2] * self.lanes.load(&axis.arm_b) - self.a[2] * self.lanes.load(&axis.arm_a)
     }
 
@@ -104,14 +105,14 @@ impl<L: Lanes> Pair<L> {
     }
 
     #[inline(always)]
-    fn turn(&mut self, axis: &Axis, impulse: L::Wide) {
+    fn turn(&mut self, axis: &ContactAxis, impulse: L::Wide) {
         self.a[2] = self.a[2] - impulse * (self.lanes.load(&axis.arm_a) * self.inverse_inertias[0]);
         self.b[2] = self.b[2] + impulse * (self.lanes.load(&axis.arm_b) * self.inverse_inertias[1]);
     }
 
     /// Makes `impulse` the axis's total, and turns the bodies by the change, which it returns.
     #[inline(always)]
-    fn settle(&mut self, axis: &mut Axis, impulse: L::Wide) -> L::Wide {
+    fn settle(&mut self, axis: &mut ContactAxis, impulse: L::Wide) -> L::Wide {
         let change = impulse - self.lanes.load(&axis.impulse);
         axis.impulse = self.lanes.store(impulse);
         self.turn(axis, change);
@@ -119,10 +120,10 @@ impl<L: Lanes> Pair<L> {
     }
 
     #[inline(always)]
-    fn axis(&self, arm_a: L::Wide, arm_b: L::Wide, impulse: L::Wide) -> Axis {
+    fn axis(&self, arm_a: L::Wide, arm_b: L::Wide, impulse: L::Wide) -> ContactAxis {
         let (lanes, [turn_a, turn_b]) = (self.lanes, self.inverse_inertias);
         let (zero, give) = (lanes.splat(0.0), self.a[3] + self.b[3] + arm_a * arm_a * turn_a + arm_b * arm_b * turn_b);
-        Axis {
+        ContactAxis {
             arm_a: lanes.store(arm_a),
             arm_b: lanes.store(arm_b),
             mass: lanes.store(lanes.if_above(give, zero, lanes.splat(1.0) / give, zero)),
@@ -132,20 +133,20 @@ impl<L: Lanes> Pair<L> {
 }
 
 #[inline(always)]
-fn pose_row(state: &State) -> Row {
+fn pose_row(state: &BodyState) -> Quad {
     [state.pose.position.x, state.pose.position.y, state.pose.rotation.cos, state.pose.rotation.sin]
 }
 
 impl Batch {
     /// Fills in everything but the slots from the contacts and their bodies.
     #[inline(always)]
-    pub fn prepare<L: Lanes>(
+    pub fn prepare<L: FloatLanes>(
         &mut self,
         lanes: L,
         members: &mut Members,
         contacts: &[Vec<Contact>],
-        states: &[State],
-        velocities: &[Row],
+        states: &[BodyState],
+        velocities: &[Quad],
         inverse_inertias: &[f32],
     ) {
         let mut own = [&Contact::NONE; LANES];
@@ -187,7 +188,7 @@ impl Batch {
 
     /// Applies the impulses that the last step ended with.
     #[inline(always)]
-    pub fn warm_start<L: Lanes>(&self, lanes: L, velocities: &mut [Row]) {
+    pub fn warm_start<L: FloatLanes>(&self, lanes: L, velocities: &mut [Quad]) {
         let mut pair = Pair::gather(lanes, self, velocities);
         let (nx, ny) = (lanes.load(&self.normal[0]), lanes.load(&self.normal[1]));
         let (first, second) = (lanes.load(&self.points[0].impulse), lanes.load(&self.points[1].impulse));
@@ -201,7 +202,7 @@ impl Batch {
 
     /// The negative gaps, shared out between the points so that the contact resists a tilt more than a squeeze.
     #[inline(always)]
-    fn overlaps<L: Lanes>(&self, lanes: L) -> [L::Wide; 2] {
+    fn overlaps<L: FloatLanes>(&self, lanes: L) -> [L::Wide; 2] {
         let zero = lanes.splat(0.0);
         let first = lanes.smaller(lanes.load(&self.gaps[0]), zero);
         let second = lanes.smaller(lanes.load(&self.gaps[1]), zero);
@@ -212,7 +213,7 @@ impl Batch {
 
     /// The compliant position pass: corrects the substep's motion so that gaps just close and overlaps ease apart.
     #[inline(always)]
-    pub fn solve_positions<L: Lanes>(&mut self, lanes: L, velocities: &mut [Row]) {
+    pub fn solve_positions<L: FloatLanes>(&mut self, lanes: L, velocities: &mut [Quad]) {
         let mut pair = Pair::gather(lanes, self, velocities);
         let (nx, ny, zero) = (lanes.load(&self.normal[0]), lanes.load(&self.normal[1]), lanes.splat(0.0));
         let (parting, mut pressure) = (pair.parting(nx, ny), zero);
@@ -232,12 +233,12 @@ impl Batch {
 
     /// The rigid velocity pass, after the bodies have moved: takes back the speed that easing apart gave them.
     #[inline(always)]
-    pub fn solve_velocities<L: Lanes>(
+    pub fn solve_velocities<L: FloatLanes>(
         &mut self,
         lanes: L,
         members: &mut Members,
-        offsets: &[Row],
-        velocities: &mut [Row],
+        offsets: &[Quad],
+        velocities: &mut [Quad],
     ) {
         let (nx, ny, zero) = (lanes.load(&self.normal[0]), lanes.load(&self.normal[1]), lanes.splat(0.0));
         let moved = Pair::gather(lanes, self, offsets);
@@ -261,7 +262,7 @@ impl Batch {
 
     /// Returns the change in the impulse along the tangent.
     #[inline(always)]
-    fn solve_friction<L: Lanes>(&mut self, pair: &mut Pair<L>, nx: L::Wide, ny: L::Wide) -> L::Wide {
+    fn solve_friction<L: FloatLanes>(&mut self, pair: &mut Pair<L>, nx: L::Wide, ny: L::Wide) -> L::Wide {
         let lanes = pair.lanes;
         let limit =
             lanes.load(&self.friction) * (lanes.load(&self.points[0].impulse) + lanes.load(&self.points[1].impulse));
@@ -272,7 +273,7 @@ impl Batch {
 
     /// Keeps the impulses for the next step.
     #[inline(always)]
-    pub fn finish<L: Lanes>(&self, lanes: L, members: &Members, contacts: &mut [Vec<Contact>]) {
+    pub fn finish<L: FloatLanes>(&self, lanes: L, members: &Members, contacts: &mut [Vec<Contact>]) {
         let (first, second) = (lanes.load(&self.points[0].impulse), lanes.load(&self.points[1].impulse));
         let rows = lanes.to_rows([first, second, lanes.load(&self.tangent.impulse), lanes.splat(0.0)]);
         for (lane, row) in rows.into_iter().enumerate() {

@@ -5,17 +5,17 @@ use std::ops::{Add, Div, Mul, Neg, Sub};
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x4, f32x8};
 
-pub(super) const LANES: usize = 8;
+pub const LANES: usize = 8;
 
 /// One number for each lane, in memory.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(align(32))]
-pub(super) struct Column(pub [f32; LANES]);
+pub struct Column(pub [f32; LANES]);
 
 /// Four numbers that belong to one body or contact.
-pub(super) type Row = [f32; 4];
+pub type Quad = [f32; 4];
 
-pub(super) trait Lanes: Copy {
+pub trait FloatLanes: Copy {
     type Wide: Copy
         + Add<Output = Self::Wide>
         + Sub<Output = Self::Wide>
@@ -29,8 +29,8 @@ pub(super) trait Lanes: Copy {
     /// `then` in the lanes where `a > b`, and `otherwise` in the rest.
     fn if_above(self, a: Self::Wide, b: Self::Wide, then: Self::Wide, otherwise: Self::Wide) -> Self::Wide;
     /// Puts each row in a lane.
-    fn to_lanes(self, rows: [Row; LANES]) -> [Self::Wide; 4];
-    fn to_rows(self, wides: [Self::Wide; 4]) -> [Row; LANES];
+    fn to_lanes(self, rows: [Quad; LANES]) -> [Self::Wide; 4];
+    fn to_rows(self, wides: [Self::Wide; 4]) -> [Quad; LANES];
 
     #[inline(always)]
     fn larger(self, a: Self::Wide, b: Self::Wide) -> Self::Wide {
@@ -43,12 +43,12 @@ pub(super) trait Lanes: Copy {
     }
 
     #[inline(always)]
-    fn rows(self, row: impl Fn(usize) -> Row) -> [Self::Wide; 4] {
+    fn rows(self, row: impl Fn(usize) -> Quad) -> [Self::Wide; 4] {
         self.to_lanes([row(0), row(1), row(2), row(3), row(4), row(5), row(6), row(7)])
     }
 
     #[inline(always)]
-    fn gather(self, rows: &[Row], slots: &[u32; LANES]) -> [Self::Wide; 4] {
+    fn gather(self, rows: &[Quad], slots: &[u32; LANES]) -> [Self::Wide; 4] {
         self.rows(
             #[inline(always)]
             |lane| rows[slots[lane] as usize],
@@ -56,7 +56,7 @@ pub(super) trait Lanes: Copy {
     }
 
     #[inline(always)]
-    fn scatter(self, rows: &mut [Row], slots: &[u32; LANES], wides: [Self::Wide; 4]) {
+    fn scatter(self, rows: &mut [Quad], slots: &[u32; LANES], wides: [Self::Wide; 4]) {
         let new = self.to_rows(wides);
         for lane in 0..LANES {
             rows[slots[lane] as usize] = new[lane];
@@ -66,9 +66,9 @@ pub(super) trait Lanes: Copy {
 
 /// The processor's vectors.
 #[derive(Clone, Copy)]
-pub(super) struct Vectors<S>(pub S);
+pub struct VectorLanes<S>(pub S);
 
-impl<S: Simd> Vectors<S> {
+impl<S: Simd> VectorLanes<S> {
     /// Interleaves within each half, which is one instruction for each result on every processor.
     #[inline(always)]
     fn weave(a: f32x8<S>, b: f32x8<S>) -> (f32x8<S>, f32x8<S>) {
@@ -86,12 +86,12 @@ impl<S: Simd> Vectors<S> {
     }
 
     #[inline(always)]
-    fn join(self, low: Row, high: Row) -> f32x8<S> {
+    fn join(self, low: Quad, high: Quad) -> f32x8<S> {
         f32x4::simd_from(self.0, low).combine(f32x4::simd_from(self.0, high))
     }
 }
 
-impl<S: Simd> Lanes for Vectors<S> {
+impl<S: Simd> FloatLanes for VectorLanes<S> {
     type Wide = f32x8<S>;
 
     #[inline(always)]
@@ -115,12 +115,12 @@ impl<S: Simd> Lanes for Vectors<S> {
     }
 
     #[inline(always)]
-    fn to_lanes(self, [a, b, c, d, e, f, g, h]: [Row; LANES]) -> [f32x8<S>; 4] {
+    fn to_lanes(self, [a, b, c, d, e, f, g, h]: [Quad; LANES]) -> [f32x8<S>; 4] {
         Self::transpose([self.join(a, e), self.join(b, f), self.join(c, g), self.join(d, h)])
     }
 
     #[inline(always)]
-    fn to_rows(self, wides: [f32x8<S>; 4]) -> [Row; LANES] {
+    fn to_rows(self, wides: [f32x8<S>; 4]) -> [Quad; LANES] {
         let [ae, bf, cg, dh] = Self::transpose(wides);
         let ((a, e), (b, f), (c, g), (d, h)) = (ae.split(), bf.split(), cg.split(), dh.split());
         [a.into(), b.into(), c.into(), d.into(), e.into(), f.into(), g.into(), h.into()]
@@ -129,7 +129,7 @@ impl<S: Simd> Lanes for Vectors<S> {
 
 /// The reference: one number after another.
 #[derive(Clone, Copy)]
-pub(super) struct Scalars;
+pub struct ScalarLanes;
 
 macro_rules! lane_by_lane {
     ($($operator:ident $method:ident),*) => {$(
@@ -152,7 +152,7 @@ impl Neg for Column {
     }
 }
 
-impl Lanes for Scalars {
+impl FloatLanes for ScalarLanes {
     type Wide = Column;
 
     #[inline]
@@ -176,12 +176,12 @@ impl Lanes for Scalars {
     }
 
     #[inline]
-    fn to_lanes(self, rows: [Row; LANES]) -> [Column; 4] {
+    fn to_lanes(self, rows: [Quad; LANES]) -> [Column; 4] {
         std::array::from_fn(|part| Column(rows.map(|row| row[part])))
     }
 
     #[inline]
-    fn to_rows(self, wides: [Column; 4]) -> [Row; LANES] {
+    fn to_rows(self, wides: [Column; 4]) -> [Quad; LANES] {
         std::array::from_fn(|lane| wides.map(|wide| wide.0[lane]))
     }
 }

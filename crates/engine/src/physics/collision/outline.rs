@@ -1,7 +1,7 @@
 //! The surface of one chunk of ground, as open chains that meet those of the next chunk at its border.
 
-use super::Ground;
-use super::ground::{SIDE, Segment};
+use super::segment::{Corner, Segment};
+use crate::base::chunk_map::CHUNK;
 
 /// The way along a cell's top, right, bottom and left face that keeps the cell on the right hand.
 const HEADINGS: [[i32; 2]; 4] = [[1, 0], [0, 1], [-1, 0], [0, -1]];
@@ -10,37 +10,31 @@ const STARTS: [[i32; 2]; 4] = [[0, 0], [1, 0], [1, 1], [0, 1]];
 const FORWARD: usize = 1;
 const BACKWARD: usize = 3;
 
-pub(super) type Corner = [i32; 2];
+/// The solid cells of a chunk, and a border of one cell.
+pub type SolidRows = [u128; CHUNK as usize + 2];
 
 /// A side of a solid cell that is open to the air.
 #[derive(Clone, Copy)]
-struct Face {
+struct CellFace {
     x: i32,
     y: i32,
     side: usize,
 }
 
 struct Tracer {
-    /// The chunk's solid cells and a border of one cell.
-    rows: [u128; SIDE as usize + 2],
+    rows: SolidRows,
     /// For each side and row, the faces that are on no chain yet.
-    untraced: [[u64; SIDE as usize]; 4],
+    untraced: [[u64; CHUNK as usize]; 4],
 }
 
 /// Replaces `segments` with the outline of the chunk whose first cell is at `origin`. `corners` is scratch space.
-/// Returns whether any cell in it or beside it is solid.
-pub(super) fn trace_chunk(
-    ground: &impl Ground,
-    origin: Corner,
-    corners: &mut Vec<Corner>,
-    segments: &mut Vec<Segment>,
-) -> bool {
+pub fn trace_chunk(rows: SolidRows, origin: Corner, corners: &mut Vec<Corner>, segments: &mut Vec<Segment>) {
     segments.clear();
-    let mut tracer = Tracer::new(ground, origin[0], origin[1]);
+    let mut tracer = Tracer::new(rows);
     for side in 0..4 {
-        for y in 0..SIDE {
+        for y in 0..CHUNK {
             while let row @ 1.. = tracer.untraced[side][y as usize] {
-                tracer.trace_chain(Face { x: row.trailing_zeros() as i32, y, side }, corners);
+                tracer.trace_chain(CellFace { x: row.trailing_zeros() as i32, y, side }, corners);
                 corners.iter_mut().for_each(|[x, y]| (*x, *y) = (*x + origin[0], *y + origin[1]));
                 let first = segments.len();
                 simplify(corners, segments);
@@ -48,18 +42,11 @@ pub(super) fn trace_chunk(
             }
         }
     }
-    tracer.rows != [0; SIDE as usize + 2]
 }
 
 impl Tracer {
-    fn new(ground: &impl Ground, left: i32, top: i32) -> Self {
-        let rows: [u128; SIDE as usize + 2] = std::array::from_fn(|row| {
-            let y = top + row as i32 - 1;
-            u128::from(ground.is_solid(left - 1, y))
-                | u128::from(ground.solid_bits(left, y)) << 1
-                | u128::from(ground.is_solid(left + SIDE, y)) << (SIDE + 1)
-        });
-        let mut untraced = [[0; SIDE as usize]; 4];
+    fn new(rows: SolidRows) -> Self {
+        let mut untraced = [[0; CHUNK as usize]; 4];
         for (y, near) in rows.windows(3).enumerate() {
             for (side, beyond) in [near[0] >> 1, near[1] >> 2, near[2] >> 1, near[1]].into_iter().enumerate() {
                 untraced[side][y] = (near[1] >> 1 & !beyond) as u64;
@@ -73,8 +60,8 @@ impl Tracer {
     }
 
     /// Marks a face as traced. False if it already was, or lies in another chunk.
-    fn take(&mut self, face: Face) -> bool {
-        if !(0..SIDE).contains(&face.x) || !(0..SIDE).contains(&face.y) {
+    fn take(&mut self, face: CellFace) -> bool {
+        if !(0..CHUNK).contains(&face.x) || !(0..CHUNK).contains(&face.y) {
             return false;
         }
         let row = &mut self.untraced[face.side][face.y as usize];
@@ -83,21 +70,21 @@ impl Tracer {
         was_untraced
     }
 
-    fn next(&self, face: Face, way: usize) -> Face {
+    fn next(&self, face: CellFace, way: usize) -> CellFace {
         let [ahead_x, ahead_y] = HEADINGS[(face.side + way + 3) % 4];
         let [out_x, out_y] = HEADINGS[(face.side + 3) % 4];
         let (x, y) = (face.x + ahead_x, face.y + ahead_y);
         if !self.is_solid(x, y) {
-            Face { side: (face.side + way) % 4, ..face }
+            CellFace { side: (face.side + way) % 4, ..face }
         } else if !self.is_solid(x + out_x, y + out_y) {
-            Face { x, y, side: face.side }
+            CellFace { x, y, side: face.side }
         } else {
-            Face { x: x + out_x, y: y + out_y, side: (face.side + 4 - way) % 4 }
+            CellFace { x: x + out_x, y: y + out_y, side: (face.side + 4 - way) % 4 }
         }
     }
 
     /// The corners of the chain through `seed`. A closed one ends where it starts.
-    fn trace_chain(&mut self, seed: Face, corners: &mut Vec<Corner>) {
+    fn trace_chain(&mut self, seed: CellFace, corners: &mut Vec<Corner>) {
         corners.clear();
         self.take(seed);
         self.walk(seed, FORWARD, corners);
@@ -107,7 +94,7 @@ impl Tracer {
         corners.rotate_left(ahead);
     }
 
-    fn walk(&mut self, mut face: Face, way: usize, corners: &mut Vec<Corner>) {
+    fn walk(&mut self, mut face: CellFace, way: usize, corners: &mut Vec<Corner>) {
         loop {
             let next = self.next(face, way);
             let goes_on = self.take(next);

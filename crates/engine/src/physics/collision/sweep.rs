@@ -3,11 +3,16 @@
 //! Contacts are found along the path that a body is on when the step starts. One that is struck or deflected within the
 //! step takes another path, so its core is traced along the way it really went, and put back before what it crossed.
 
-use super::aabb::Aabb;
-use super::body::{GROUND, State};
-use super::collider::Vertex;
-use super::{Ground, Physics, larger, smaller};
-use crate::base::math::Vec2;
+use super::graph::ContactGraph;
+use super::ground::{Ground, GroundColliders};
+use super::segment::Segment;
+use crate::base::math::{Pose, Vec2};
+use crate::physics::aabb::Aabb;
+use crate::physics::bodies::{BodySet, BodyState, GROUND};
+use crate::physics::collider::Vertex;
+use crate::physics::handles::BodyId;
+use crate::physics::joints::set::JointSet;
+use crate::physics::numbers::{larger, smaller};
 
 /// Where a path first enters a convex piece from outside, as a share of its length, and the normal there.
 fn entry(corners: &[Vertex], from: Vec2, path: Vec2) -> Option<(f32, Vec2)> {
@@ -31,12 +36,30 @@ fn stop_short(from: Vec2, path: Vec2, time: f32, normal: Vec2, clearance: f32) -
     from + path * larger(time + clearance / normal.dot(path), 0.0)
 }
 
-impl Physics {
-    pub(super) fn sweep_fast_bodies(&mut self, ground: &impl Ground) {
+#[derive(Default)]
+pub struct SweepScratch {
+    segments: Vec<Segment>,
+    found: Vec<u32>,
+}
+
+/// What the sweep reads and writes.
+pub struct Sweep<'a> {
+    pub bodies: &'a mut BodySet,
+    pub graph: &'a ContactGraph,
+    pub joints: &'a JointSet,
+    pub colliders: &'a mut GroundColliders,
+    /// The bodies that were solved, and where each was before that.
+    pub moved: &'a [BodyId],
+    pub start_poses: &'a [Pose],
+    pub scratch: &'a mut SweepScratch,
+}
+
+impl Sweep<'_> {
+    pub fn run(mut self, ground: &impl Ground) {
         for place in 0..self.moved.len() {
             let index = self.moved[place].index;
             let (state, start) = (&self.bodies.states[index as usize], self.start_poses[place]);
-            let (shift, safe) = (state.pose.position - start.position, self.bodies.watches[index as usize].core_radius);
+            let (shift, safe) = (state.pose.position - start.position, self.graph.proxies[index as usize].core_radius);
             let is_fast = shift.dot(shift) > safe * safe;
             if (is_fast || self.is_pressed_into_ground(index)) && state.is_dynamic() && !state.is_buried {
                 let core = self.bodies.details[index as usize].collider.core;
@@ -54,7 +77,7 @@ impl Physics {
     /// Whether something heavy has pushed a body's core past one of its contacts with the ground.
     #[inline]
     fn is_pressed_into_ground(&self, index: u32) -> bool {
-        let mut on_ground = self.contacts[index as usize].iter().take_while(|contact| contact.other == GROUND);
+        let mut on_ground = self.graph.contacts[index as usize].iter().take_while(|contact| contact.other == GROUND);
         on_ground.any(|contact| {
             let core =
                 self.bodies.states[index as usize].pose.to_world(self.bodies.details[index as usize].collider.core);
@@ -63,10 +86,10 @@ impl Physics {
     }
 
     fn stop_at_ground(&mut self, index: u32, from: Vec2, to: Vec2, ground: &impl Ground) -> Vec2 {
-        let (path, clearance) = (to - from, self.bodies.watches[index as usize].core_radius);
+        let (path, clearance) = (to - from, self.graph.proxies[index as usize].core_radius);
         let (mut first, mut stop) = (f32::MAX, to);
-        self.ground.gather(ground, Aabb::around([from, to]), &mut self.narrow.segments);
-        for segment in &self.narrow.segments {
+        self.colliders.gather(ground, Aabb::around([from, to]), &mut self.scratch.segments);
+        for segment in &self.scratch.segments {
             let (before, after) = (segment.normal.dot(from - segment.from), segment.normal.dot(to - segment.from));
             let is_between_ends = path.cross(segment.from - from) * path.cross(segment.to - from) <= 0.0;
             if before > 0.0 && after <= 0.0 && is_between_ends && before / (before - after) < first {
@@ -78,20 +101,20 @@ impl Physics {
     }
 
     /// The path is followed as each other body saw it, so that one that moved too is met where it was.
-    fn stop_at_bodies(&mut self, index: u32, from: Vec2, to: Vec2, counts: fn(&State) -> bool) -> Vec2 {
-        let (near, watch) = (Aabb::around([from, to]), &self.bodies.watches[index as usize]);
-        self.found.clear();
-        if watch.reach.contains(near) {
-            self.found.extend(self.broad.neighbours(index));
+    fn stop_at_bodies(&mut self, index: u32, from: Vec2, to: Vec2, counts: fn(&BodyState) -> bool) -> Vec2 {
+        let (near, proxy) = (Aabb::around([from, to]), &self.graph.proxies[index as usize]);
+        self.scratch.found.clear();
+        if proxy.reach.contains(near) {
+            self.scratch.found.extend(self.graph.broad.neighbours(index));
         } else {
-            self.found.extend(self.broad.overlapping(near).filter(|&other| other != index));
-            self.found.sort_unstable();
+            self.scratch.found.extend(self.graph.broad.overlapping(near).filter(|&other| other != index));
+            self.scratch.found.sort_unstable();
         }
         let (mut first, mut stop) = (f32::MAX, to);
-        for &other in &self.found {
-            if !self.bodies.watches[other as usize].reach.overlaps(near)
+        for &other in &self.scratch.found {
+            if !self.graph.proxies[other as usize].reach.overlaps(near)
                 || !counts(&self.bodies.states[other as usize])
-                || !self.joints.allow(&self.bodies, index, other)
+                || !self.joints.allow(self.bodies, index, other)
             {
                 continue;
             }
@@ -105,7 +128,7 @@ impl Physics {
                     && time < first
                 {
                     (first, stop) =
-                        (time, state.pose.to_world(stop_short(from, to - from, time, normal, watch.core_radius)));
+                        (time, state.pose.to_world(stop_short(from, to - from, time, normal, proxy.core_radius)));
                 }
             }
         }

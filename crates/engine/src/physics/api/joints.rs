@@ -1,0 +1,79 @@
+//! Adding, changing and breaking joints.
+
+use crate::base::error::Error;
+use crate::base::math::Vec2;
+use crate::physics::handles::{BodyId, JointId};
+use crate::physics::joints::definition::{Joint, JointState};
+use crate::physics::pipeline::Physics;
+
+impl Physics {
+    pub fn add_joint(&mut self, Joint(state): &Joint) -> Result<JointId, Error> {
+        let id = self.joints.add(state, &self.bodies)?;
+        self.disturb_ends(id);
+        Ok(id)
+    }
+
+    /// Wakes a joint's bodies, and has them find out whether they now collide.
+    fn disturb_ends(&mut self, id: JointId) {
+        for index in self.joints.held_bodies(id) {
+            self.wake(self.bodies.id(index));
+            self.graph.mark_stale(&mut self.bodies, index);
+        }
+    }
+
+    pub fn remove_joint(&mut self, id: JointId) -> bool {
+        self.disturb_ends(id);
+        self.joints.remove(id)
+    }
+
+    pub fn joint(&self, id: JointId) -> Option<JointState> {
+        self.joints.get(id).map(|joint| JointState { anchors: joint.anchors(&self.bodies), ..joint.state.clone() })
+    }
+
+    pub fn joints(&self) -> impl Iterator<Item = JointId> {
+        self.joints.ids()
+    }
+
+    pub fn set_motor(&mut self, id: JointId, degrees_per_second: f32, max_torque: f32) -> Result<(), Error> {
+        let state = &mut self.joints.get_mut(id).ok_or(Error::Gone)?.state;
+        let motor = Some((degrees_per_second, max_torque));
+        JointState { name: None, motor, ..*state }.check()?;
+        if std::mem::replace(&mut state.motor, motor) != motor && !state.broken {
+            for index in state.indices() {
+                self.wake(self.bodies.id(index));
+            }
+        }
+        Ok(())
+    }
+
+    /// The joints that have broken since this was last called.
+    pub fn take_broken_joints(&mut self) -> impl Iterator<Item = JointId> {
+        self.joints.broken.drain(..)
+    }
+
+    pub fn break_joint(&mut self, id: JointId) {
+        self.disturb_ends(id);
+        self.joints.set_broken(id, &self.bodies);
+    }
+
+    /// Each unbroken joint of a body, and where in the world it holds the body.
+    pub fn joint_anchors_on(&self, body: BodyId) -> Vec<(JointId, Vec2)> {
+        let anchor = |&id: &JointId| {
+            let joint = self.joints.get(id)?;
+            Some((id, joint.anchors(&self.bodies)[usize::from(joint.state.bodies.0 != body)]))
+        };
+        self.joints.on(body.index).iter().filter_map(anchor).collect()
+    }
+
+    /// Hands one end of a joint to another body, at the same place in the world.
+    pub fn move_joint(&mut self, id: JointId, from: BodyId, to: BodyId) {
+        let Some(joint) = self.joints.get(id).filter(|joint| !joint.state.broken) else { return };
+        let Some(end) = joint.state.indices().iter().position(|&index| index == from.index) else { return };
+        if joint.state.indices()[1 - end] == to.index {
+            return self.break_joint(id);
+        }
+        self.disturb_ends(id);
+        self.joints.move_end(id, end, to, &self.bodies);
+        self.disturb_ends(id);
+    }
+}

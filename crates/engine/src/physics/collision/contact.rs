@@ -1,0 +1,90 @@
+//! Where two pieces touch.
+
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::Xxh3;
+
+use super::manifold::Manifold;
+use crate::base::math::Vec2;
+use crate::physics::bodies::{BodyState, GROUND, Surface};
+use crate::physics::numbers::{hash_floats, hash_integers, larger};
+
+/// A new contact takes over an old one's impulses if the cosine of the angle between their normals is above this.
+const SAME_NORMAL: f32 = 0.9;
+
+/// Where a piece of its owner touches a piece of another body, or a segment of the ground.
+///
+/// The numbers are in rows of four, which the solver loads whole. A save's cache holds them as they are.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Contact {
+    pub other: u32,
+    /// The owner's piece, and the other's piece or segment.
+    pub pieces: [u32; 2],
+    /// The normal from the owner toward the other in the world's frame, the friction and the restitution.
+    pub plane: [f32; 4],
+    /// For each of two points, its place in the owner's frame and its place in the other's.
+    pub anchors: [[f32; 4]; 2],
+    /// Of the last substep: along the normal at each point, along the tangent, and nothing.
+    pub impulses: [f32; 4],
+}
+
+impl Contact {
+    /// Fills the lanes that have nothing to solve.
+    pub const NONE: Self =
+        Self { other: GROUND, pieces: [0; 2], plane: [0.0; 4], anchors: [[0.0; 4]; 2], impulses: [0.0; 4] };
+
+    #[inline]
+    pub fn new(
+        states: [&BodyState; 2],
+        other: u32,
+        pieces: [u32; 2],
+        manifold: Manifold,
+        surfaces: [Surface; 2],
+    ) -> Self {
+        let (own, theirs) = (states[0].pose, states[1].pose);
+        let anchors = manifold.points.map(|[on_own, on_theirs]| {
+            let a = own.rotation.unapply(on_own);
+            let b = theirs.rotation.unapply(on_theirs);
+            [a.x, a.y, b.x, b.y]
+        });
+        let friction = (surfaces[0].friction * surfaces[1].friction).sqrt();
+        let restitution = larger(surfaces[0].restitution, surfaces[1].restitution);
+        let plane = [manifold.normal.x, manifold.normal.y, friction, restitution];
+        Self { other, pieces, plane, anchors, impulses: [0.0; 4] }
+    }
+
+    #[inline]
+    pub fn normal(&self) -> Vec2 {
+        Vec2::new(self.plane[0], self.plane[1])
+    }
+
+    #[inline]
+    pub fn own_anchor(&self, point: usize) -> Vec2 {
+        Vec2::new(self.anchors[point][0], self.anchors[point][1])
+    }
+
+    #[inline]
+    pub fn other_anchor(&self, point: usize) -> Vec2 {
+        Vec2::new(self.anchors[point][2], self.anchors[point][3])
+    }
+
+    /// Starts from the impulses of the same pieces' last contact: each old point hands its own to the nearer new one.
+    #[inline]
+    pub fn inherit(mut self, old: &[Contact]) -> Self {
+        let Ok(found) = old.binary_search_by_key(&self.pieces, |contact| contact.pieces) else { return self };
+        let old = &old[found];
+        if old.normal().dot(self.normal()) > SAME_NORMAL {
+            for point in 0..2 {
+                let [same, opposite] = [point, 1 - point].map(|new| self.own_anchor(new) - old.own_anchor(point));
+                let heir = if same.dot(same) <= opposite.dot(opposite) { point } else { 1 - point };
+                self.impulses[heir] += old.impulses[point];
+            }
+            self.impulses[2] = old.impulses[2];
+        }
+        self
+    }
+
+    pub fn hash_into(&self, hasher: &mut Xxh3) {
+        hash_integers(hasher, &[self.other, self.pieces[0], self.pieces[1]]);
+        hash_floats(hasher, [self.plane, self.anchors[0], self.anchors[1], self.impulses].as_flattened());
+    }
+}

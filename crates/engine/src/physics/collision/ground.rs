@@ -1,0 +1,144 @@
+//! The ground's colliders: a cache for each chunk, rebuilt when it has changed and a body is near, and the walls.
+
+use super::outline::{SolidRows, trace_chunk};
+use super::segment::{Corner, Segment};
+use crate::base::chunk_map::{CHUNK, ChunkMap};
+use crate::base::math::{Rect, Vec2};
+use crate::base::scratch::Scratch;
+use crate::base::settings::{Edges, Settings};
+use crate::physics::aabb::Aabb;
+use crate::physics::bodies::Surface;
+
+/// The walls' segments have the keys below this.
+const WALL_KEYS: u32 = 4;
+
+/// The solid cells of the grid. Outside the world nothing is solid.
+pub(crate) trait Ground {
+    fn is_solid(&self, x: i32, y: i32) -> bool;
+    /// The 64 cells from `x` on, the first in bit 0.
+    fn solid_bits(&self, x: i32, y: i32) -> u64;
+    fn surface(&self, x: i32, y: i32) -> Surface;
+}
+
+/// What the ground is made of under a point of a segment.
+pub fn surface_under(ground: &impl Ground, segment: &Segment, point: Vec2) -> Surface {
+    if segment.key < WALL_KEYS {
+        return Surface::WALL;
+    }
+    // The segment may run up to a pixel above or below the cells.
+    let mut cells = [0.5, 1.5, -0.5].into_iter().map(|depth| (point - segment.normal * depth).cell());
+    cells.find(|&(x, y)| ground.is_solid(x, y)).map_or(Surface::WALL, |(x, y)| ground.surface(x, y))
+}
+
+fn solid_rows(ground: &impl Ground, left: i32, top: i32) -> SolidRows {
+    std::array::from_fn(|row| {
+        let y = top + row as i32 - 1;
+        u128::from(ground.is_solid(left - 1, y))
+            | u128::from(ground.solid_bits(left, y)) << 1
+            | u128::from(ground.is_solid(left + CHUNK, y)) << (CHUNK + 1)
+    })
+}
+
+#[derive(Clone, Default)]
+struct ChunkCollider {
+    is_current: bool,
+    /// Any cell in it or beside it is solid.
+    has_solids: bool,
+    segments: Vec<Segment>,
+}
+
+#[derive(Clone)]
+pub struct GroundColliders {
+    world: Rect,
+    edges: Edges,
+    colliders: ChunkMap<ChunkCollider>,
+    corners: Scratch<Vec<Corner>>,
+}
+
+impl GroundColliders {
+    pub fn new(settings: &Settings) -> Self {
+        let world = Rect::new(0, 0, settings.width as i32, settings.height as i32);
+        let colliders = ChunkMap::new(world, ChunkCollider::default());
+        Self { world, edges: settings.edges, colliders, corners: Scratch::default() }
+    }
+
+    pub fn invalidate(&mut self, cells: Rect) {
+        for chunk in self.colliders.chunks().over(cells.grown(1)) {
+            self.colliders[chunk].is_current = false;
+        }
+    }
+
+    /// The segments that are cached for the chunks over these cells.
+    pub fn cached(&self, cells: Rect) -> impl Iterator<Item = &Segment> {
+        let colliders = self.colliders.chunks().over(cells).map(|chunk| &self.colliders[chunk]);
+        colliders.filter(|collider| collider.is_current).flat_map(|collider| &collider.segments)
+    }
+
+    /// Whether a cell is solid, or beyond a wall.
+    #[inline]
+    pub fn is_blocked(&self, ground: &impl Ground, x: i32, y: i32) -> bool {
+        if self.world.contains(x, y) {
+            // Most bodies are in the open, where the chunk's answer saves a wait for the grid's memory.
+            let chunk = &self.colliders[self.colliders.chunks().at(x, y)];
+            return (chunk.has_solids || !chunk.is_current) && ground.is_solid(x, y);
+        }
+        match self.edges {
+            Edges::Closed => true,
+            Edges::Open => false,
+            Edges::Sky => y >= 0 || !self.world.columns().contains(&x),
+        }
+    }
+
+    /// Replaces `found` with the segments that overlap `near`, in the order of their keys.
+    pub fn gather(&mut self, ground: &impl Ground, near: Aabb, found: &mut Vec<Segment>) {
+        found.clear();
+        let chunks = self.colliders.chunks();
+        for chunk in chunks.over(near.cells().grown(1)) {
+            let collider = &mut self.colliders[chunk];
+            if !collider.is_current {
+                let Rect { left, top, .. } = chunks.cells_of(chunk);
+                let rows = solid_rows(ground, left, top);
+                trace_chunk(rows, [left, top], &mut self.corners, &mut collider.segments);
+                (collider.has_solids, collider.is_current) = (rows.iter().any(|&row| row != 0), true);
+            }
+            found.extend(collider.segments.iter().filter(|segment| segment.bounds().overlaps(near)));
+        }
+        join_chains(found);
+        self.add_walls(near, found);
+        found.sort_unstable_by_key(|segment| (segment.key, segment.from.x.to_bits(), segment.from.y.to_bits()));
+    }
+
+    /// Each wall is cut to the length that is needed, so that a long one costs no precision.
+    fn add_walls(&self, near: Aabb, found: &mut Vec<Segment>) {
+        let inside = Aabb::of_cells(self.world);
+        if self.edges == Edges::Open || inside.contains(near) {
+            return;
+        }
+        let (Aabb { min, max }, far) = (near, inside.max);
+        let walls = [
+            (min.y < 0.0 && self.edges == Edges::Closed, [max.x, 0.0], [min.x, 0.0], [0.0, 1.0]),
+            (min.x < 0.0, [0.0, min.y], [0.0, max.y], [1.0, 0.0]),
+            (max.y > far.y, [min.x, far.y], [max.x, far.y], [0.0, -1.0]),
+            (max.x > far.x, [far.x, max.y], [far.x, min.y], [-1.0, 0.0]),
+        ];
+        for (key, (is_near, from, to, normal)) in (0..WALL_KEYS).zip(walls) {
+            if is_near {
+                let (from, to, normal) = (from.into(), to.into(), normal.into());
+                found.push(Segment { key, from, to, normal, before: None, after: None });
+            }
+        }
+    }
+}
+
+/// Tells the ends of chains about each other, so that a body cannot tell where one chunk's outline ends.
+fn join_chains(segments: &mut [Segment]) {
+    for ending in 0..segments.len() {
+        let Segment { to, normal, after: None, .. } = segments[ending] else { continue };
+        // Where two cells meet corner to corner, two chains start. The one that turns toward the solid is the same cell's.
+        let starts = segments.iter_mut().filter(|next| next.before.is_none() && next.from == to);
+        if let Some(next) = starts.max_by(|a, b| normal.cross(a.normal).total_cmp(&normal.cross(b.normal))) {
+            next.before = Some(normal);
+            segments[ending].after = Some(next.normal);
+        }
+    }
+}

@@ -1,0 +1,15 @@
+//! Finding where bodies touch each other and the ground.
+
+mod axes;
+mod broad;
+pub mod contact;
+pub mod graph;
+pub mod ground;
+mod manifold;
+pub mod narrow;
+mod outline;
+pub mod record;
+mod rescue;
+mod segment;
+pub mod sweep;
+mod turned;

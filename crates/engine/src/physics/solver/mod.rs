@@ -1,0 +1,11 @@
+//! Moving the awake bodies through a step, as their contacts, joints and bearings allow. All of it is scratch.
+
+mod batch;
+mod bearings;
+mod colouring;
+mod compliance;
+pub mod impact;
+mod joints;
+mod lanes;
+mod movers;
+pub mod substeps;
