@@ -29,5 +29,5 @@ pub use materials::{Materials, Properties};
 pub use physics::{BodyId, Joint, JointId, JointKind, JointState, Layers, Motion};
 pub use save::Save;
 pub use scene::Scene;
-pub use sim::Event;
-pub use world::{Action, Body, BodyRef, Hills, LedgerRow, Phase, RayHit, World};
+pub use sim::{Dug, Event, Hills, Phase};
+pub use world::{Action, Body, BodyRef, LedgerRow, RayHit, World};

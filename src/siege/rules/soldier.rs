@@ -239,7 +239,7 @@ impl Figure {
 
     fn dig(&self, world: &mut World, tuning: &Tuning, goal: Option<Vec2>, happenings: &mut Vec<Happening>) {
         let Some((cut, material)) = self.next_cut(world, tuning, goal) else { return };
-        let dug = world.dig(cut).unwrap_or(0);
+        let dug = world.dig(cut).map_or(0, |dug| dug.total());
         let at = self.chest() + Vec2::new(self.facing * REACH as f32, 0.0);
         let spoil = world.materials().get(material).rubble.unwrap_or(material);
         let mut dice = Dice::at(world, at);

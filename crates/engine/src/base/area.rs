@@ -197,6 +197,29 @@ fn stroke_span(from: [f64; 2], to: [f64; 2], radius: f64, y: f64) -> Range<i32> 
     if left <= right { (left - 0.5).ceil() as i32..(right + 0.5).floor() as i32 } else { 0..0 }
 }
 
+/// The part of an area within a rectangle, for asking about many points.
+pub(crate) struct AreaMask {
+    pub rect: Rect,
+    cells: Vec<bool>,
+}
+
+impl AreaMask {
+    pub fn of(area: &Area, within: Rect) -> Self {
+        let rect = area.bounds().intersection(within);
+        let mut cells = vec![false; rect.width() as usize * rect.height() as usize];
+        area.for_each_span(rect, |y, columns| {
+            let start = ((y - rect.top) * rect.width() + columns.start - rect.left) as usize;
+            cells[start..start + columns.len()].fill(true);
+        });
+        Self { rect, cells }
+    }
+
+    pub fn contains(&self, point: Vec2) -> bool {
+        let ((x, y), rect) = (point.cell(), self.rect);
+        rect.contains(x, y) && self.cells[((y - rect.top) * rect.width() + x - rect.left) as usize]
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

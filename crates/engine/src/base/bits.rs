@@ -1,4 +1,4 @@
-//! Walks over the bits of a word, for the sand's planes and the coupling's masks alike.
+//! Walks over the bits of a word, for the grid's planes and the stamps' masks alike.
 
 /// The places of a mask's set bits, lowest first.
 #[inline]
@@ -17,4 +17,18 @@ pub(crate) fn runs_through(seeds: u64, mask: u64) -> u64 {
     let upward = |seeds: u64, mask: u64| (mask.wrapping_add(seeds) ^ mask) & mask | seeds;
     let seeds = seeds & mask;
     upward(seeds, mask) | upward(seeds.reverse_bits(), mask.reverse_bits()).reverse_bits()
+}
+
+/// The columns whose bits are set, from the left.
+#[inline]
+pub(crate) fn columns_of(left: i32, bits: u64) -> impl Iterator<Item = i32> {
+    set_bits(bits).map(move |place| left + place as i32)
+}
+
+/// Each flag must be 0 or 1.
+#[inline(always)]
+pub(crate) fn pack(flags: &[u8; 64]) -> u64 {
+    // The product gathers the low bit of eight bytes into the top byte.
+    let pack_eight = |flags: &[u8; 8]| u64::from_le_bytes(*flags).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+    flags.as_chunks::<8>().0.iter().rev().fold(0, |bits, flags| bits << 8 | pack_eight(flags))
 }

@@ -99,6 +99,12 @@ impl Material {
         (self.0.wrapping_sub(FIRST_FALLING) < FIRST_CLINGING - FIRST_FALLING) & (self.0 & 1 == 0)
     }
 
+    /// A powder or a liquid.
+    #[inline]
+    pub(crate) const fn has_weight(self) -> bool {
+        self.0 >= FIRST_FALLING && self.0 < FIRST_SOLID
+    }
+
     /// Air or a gas.
     #[inline]
     pub(crate) const fn is_airy(self) -> bool {

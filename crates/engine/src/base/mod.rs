@@ -3,6 +3,7 @@
 pub(crate) mod area;
 pub(crate) mod bits;
 pub(crate) mod cell;
+pub(crate) mod cell_set;
 pub(crate) mod chunk_map;
 pub(crate) mod error;
 pub(crate) mod math;

@@ -18,7 +18,7 @@ pub enum Edges {
     Sky,
 }
 
-/// The size and laws of a world.
+/// The size of a world, and the rules that it runs by.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Settings {
@@ -46,7 +46,7 @@ impl Settings {
     /// The most passes over the grid in one step.
     pub const MAX_SAND_PASSES: u32 = 16;
 
-    /// The default laws, for a world of this size.
+    /// The default settings, for a world of this size.
     pub fn new(width: u32, height: u32) -> Self {
         Self { width, height, seed: 0, gravity: 160.0, edges: Edges::Closed, sand_passes: 3, sleep: true }
     }

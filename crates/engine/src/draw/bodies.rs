@@ -25,7 +25,7 @@ impl Sprites {
         // A collider may be a pixel smaller than its bitmap.
         world.physics().bodies_in(frame.bounds().grown(2), &mut self.near);
         for &id in &self.near {
-            let (pose, shape) = (world.physics().pose(id), &world.matter.bodies[id].shape);
+            let (pose, shape) = (world.physics().pose(id), &world.matter().bodies[id].shape);
             let visible = shape.bounds(pose).intersection(frame.bounds());
             if !visible.is_empty() {
                 sample(shape, pose, visible, frame.bounds(), &mut self.samples);

@@ -11,7 +11,7 @@ use self::schedule::ScheduledRecord;
 use self::settings::SettingsRecord;
 use crate::grid::{Grid, GridCache};
 use crate::materials::{Ledger, Palette};
-use crate::sim::{Matter, MatterCache};
+use crate::sim::{Conditions, Simulation, SimulationCache};
 use crate::{Error, World};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -101,7 +101,7 @@ impl World {
 }
 
 fn write(world: &World, game: &[u8], cache_tag: Tag) -> Writer {
-    let (matter, palette) = (&world.matter, Palette::of(world.materials()));
+    let (matter, palette) = (world.matter(), Palette::of(world.materials()));
     let cells = world.settings().width as usize * world.settings().height as usize;
     let schedule: Vec<ScheduledRecord> =
         world.schedule.iter().map(|entry| ScheduledRecord::of(entry, &palette)).collect();
@@ -109,10 +109,10 @@ fn write(world: &World, game: &[u8], cache_tag: Tag) -> Writer {
     encode(&mut writer, SETTINGS, &SettingsRecord::of(world, &palette));
     encode(&mut writer, GRID, &matter.grid.to_record(&palette));
     encode(&mut writer, LEDGER, &matter.ledger.to_record(&palette));
-    encode(&mut writer, MATTER, &matter.to_record(&palette));
+    encode(&mut writer, MATTER, &world.sim.to_record(&palette));
     encode(&mut writer, PHYSICS, &matter.physics.to_record());
     encode(&mut writer, SCHEDULE, &schedule);
-    encode(&mut writer, cache_tag, &(matter.grid.to_cache(), matter.to_cache()));
+    encode(&mut writer, cache_tag, &(matter.grid.to_cache(), world.sim.to_cache()));
     writer.part(GAME, |bytes| bytes.extend_from_slice(game));
     writer
 }
@@ -132,17 +132,16 @@ fn read(file: &str, bytes: &[u8]) -> Result<Save, Error> {
 fn read_world(parts: &Parts) -> Result<World, Error> {
     let record: SettingsRecord = decode(parts, SETTINGS)?;
     let (settings, materials, palette) = record.restore()?;
-    let cache: Option<(GridCache, MatterCache)> = parts.get(CACHE).map(|_| decode(parts, CACHE)).transpose()?;
+    let cache: Option<(GridCache, SimulationCache)> = parts.get(CACHE).map(|_| decode(parts, CACHE)).transpose()?;
     let grid = Grid::from_record(&decode(parts, GRID)?, cache.as_ref().map(|cache| &cache.0), &settings, &palette)?;
-    let mut matter = Matter::new(settings, materials, grid);
-    matter.steps = record.steps;
-    matter.ledger = Ledger::from_record(&decode(parts, LEDGER)?, &palette)?;
-    matter.restore(decode(parts, MATTER)?, &decode(parts, PHYSICS)?, &palette)?;
+    let mut sim = Simulation::new(Conditions { steps: record.steps, ..Conditions::new(settings, materials) }, grid);
+    sim.matter.ledger = Ledger::from_record(&decode(parts, LEDGER)?, &palette)?;
+    sim.restore(decode(parts, MATTER)?, &decode(parts, PHYSICS)?, &palette)?;
     match cache {
-        Some((_, cache)) => matter.restore_cache(cache)?,
-        None => matter.rebuild_cache(),
+        Some((_, cache)) => sim.restore_cache(cache)?,
+        None => sim.rebuild_cache(),
     }
-    let mut world = World::of(matter);
+    let mut world = World::of(sim);
     world.set_wind(record.wind)?;
     for entry in decode::<Vec<ScheduledRecord>>(parts, SCHEDULE)? {
         entry.schedule_in(&mut world, &palette)?;

@@ -1,12 +1,10 @@
 //! What each body is made of. Where it is and how it moves is the physics' business.
 
-use super::loads::Burden;
-use super::stamp::Stamp;
-use super::{Event, Matter};
 use crate::base::math::{Pose, Rect, Vec2};
-use crate::physics::{BodyDef, Solid, Surface};
+use crate::physics::{Physics, Solid, Surface};
 use crate::shape::{Bitmap, Shape};
-use crate::{BodyId, Edges, Error, Layers, Material, Materials, Motion};
+use crate::{BodyId, Error, Layers, Material, Materials, Motion};
+use serde::{Deserialize, Serialize};
 use std::ops::{Index, IndexMut};
 
 /// The most cells in the rectangle around a body.
@@ -45,6 +43,30 @@ impl Traits {
     }
 }
 
+/// Every later release must read this, so its fields never change.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct TraitsRecord {
+    name: Option<String>,
+    tag: u64,
+    density: Option<f32>,
+    friction: Option<f32>,
+    restitution: Option<f32>,
+    is_debris: bool,
+}
+
+impl From<&Traits> for TraitsRecord {
+    fn from(traits: &Traits) -> Self {
+        let Traits { name, tag, density, friction, restitution, is_debris } = traits.clone();
+        Self { name, tag, density, friction, restitution, is_debris }
+    }
+}
+
+impl From<TraitsRecord> for Traits {
+    fn from(TraitsRecord { name, tag, density, friction, restitution, is_debris }: TraitsRecord) -> Self {
+        Self { name, tag, density, friction, restitution, is_debris }
+    }
+}
+
 /// How a body lies and moves.
 #[derive(Clone, Copy)]
 pub(crate) struct Placement {
@@ -57,6 +79,11 @@ pub(crate) struct Placement {
 }
 
 impl Placement {
+    pub fn of(id: BodyId, physics: &Physics) -> Self {
+        let (pose, velocity, spin) = (physics.pose(id), physics.velocity(id), physics.spin(id));
+        Self { pose, velocity, spin, motion: physics.motion(id), layers: physics.layers(id) }
+    }
+
     pub fn loose_at(pose: Pose) -> Self {
         Self { pose, velocity: Vec2::ZERO, spin: 0.0, motion: Motion::Dynamic, layers: Layers::default() }
     }
@@ -79,18 +106,16 @@ pub(crate) struct BodyMatter {
     pub traits: Traits,
     /// The commonest of its materials.
     pub material: Material,
-    /// Where it is marked in the grid. Only bodies near loose matter are.
-    pub stamped_at: Option<Pose>,
-    /// Follows from `shape` and `stamped_at`.
-    pub(super) stamp: Stamp,
-    /// What it bore when it fell asleep.
-    pub burden: Burden,
 }
 
 impl BodyMatter {
     pub(super) fn new(id: BodyId, shape: Shape, traits: Traits) -> Self {
         let material = commonest_material(&shape.bitmap);
-        Self { id, shape, traits, material, stamped_at: None, stamp: Stamp::default(), burden: Burden::default() }
+        Self { id, shape, traits, material }
+    }
+
+    pub(super) fn set_shape(&mut self, shape: Shape) {
+        (self.material, self.shape) = (commonest_material(&shape.bitmap), shape);
     }
 
     pub(super) fn solid(&self, materials: &Materials) -> Solid {
@@ -115,13 +140,15 @@ fn commonest_material(bitmap: &Bitmap) -> Material {
 
 /// The matter of every body, by the physics' handle.
 #[derive(Clone, Default)]
-pub(crate) struct Bodies {
+pub(crate) struct BodyMatters {
     slots: Vec<Option<BodyMatter>>,
     count: usize,
     debris: usize,
+    /// Those that are burning, or lie against something that may react with them. Sorted.
+    pub reacting: Vec<BodyId>,
 }
 
-impl Bodies {
+impl BodyMatters {
     pub fn get(&self, id: BodyId) -> Option<&BodyMatter> {
         self.slots.get(id.index())?.as_ref().filter(|body| body.id == id)
     }
@@ -150,14 +177,27 @@ impl Bodies {
         self.slots[index] = Some(body);
     }
 
-    fn remove(&mut self, id: BodyId) {
+    /// Has a body's pixels looked at for reactions.
+    pub fn watch(&mut self, id: BodyId) {
+        if let Err(place) = self.reacting.binary_search(&id) {
+            self.reacting.insert(place, id);
+        }
+    }
+
+    pub fn watch_if_burning(&mut self, id: BodyId, materials: &Materials) {
+        if self[id].shape.bitmap.cells().iter().any(|cell| materials.ages(cell.material)) {
+            self.watch(id);
+        }
+    }
+
+    pub fn remove(&mut self, id: BodyId) {
         self.count -= 1;
         self.debris -= usize::from(self[id].traits.is_debris);
         self.slots[id.index()] = None;
     }
 }
 
-impl Index<BodyId> for Bodies {
+impl Index<BodyId> for BodyMatters {
     type Output = BodyMatter;
 
     fn index(&self, id: BodyId) -> &BodyMatter {
@@ -165,68 +205,38 @@ impl Index<BodyId> for Bodies {
     }
 }
 
-impl IndexMut<BodyId> for Bodies {
+impl IndexMut<BodyId> for BodyMatters {
     fn index_mut(&mut self, id: BodyId) -> &mut BodyMatter {
         self.slots[id.index()].as_mut().expect("handles are checked where they enter the engine")
     }
 }
 
-impl Matter {
-    pub fn placement(&self, id: BodyId) -> Placement {
-        let physics = &self.physics;
-        let (pose, velocity, spin) = (physics.pose(id), physics.velocity(id), physics.spin(id));
-        Placement { pose, velocity, spin, motion: physics.motion(id), layers: physics.layers(id) }
-    }
+/// What a part keeps about each body. A body that it has not yet written to has the default.
+#[derive(Clone, Default)]
+pub(crate) struct PerBody<T> {
+    slots: Vec<(Option<BodyId>, T)>,
+    default: T,
+}
 
-    /// Makes a body of pixels that are already booked.
-    pub(super) fn add_body(&mut self, shape: Shape, traits: Traits, placement: Placement) -> BodyId {
-        let body = BodyMatter::new(BodyId::from_bits(0), shape, traits);
-        let solid = body.solid(&self.materials);
-        let Placement { pose, velocity, spin, motion, layers } = placement;
-        let id = self.physics.add(BodyDef { solid, pose, velocity, spin, motion, layers });
-        self.bodies.insert(BodyMatter { id, ..body });
-        self.stamp_in_place(id);
-        self.watch_if_burning(id);
-        id
-    }
+impl<T> Index<BodyId> for PerBody<T> {
+    type Output = T;
 
-    /// Gives a body a new shape, whose centre of mass lies at `centre` in its old frame.
-    pub(super) fn reshape_body(&mut self, id: BodyId, shape: Shape, centre: Vec2) {
-        let body = &mut self.bodies[id];
-        (body.material, body.shape) = (commonest_material(&shape.bitmap), shape);
-        self.physics.reshape(id, body.solid(&self.materials), centre);
-        self.recentre_stowaways(id, centre);
-        self.stamp_in_place(id);
-        self.watch_if_burning(id);
+    #[inline]
+    fn index(&self, id: BodyId) -> &T {
+        self.slots.get(id.index()).filter(|(owner, _)| *owner == Some(id)).map_or(&self.default, |(_, value)| value)
     }
+}
 
-    /// Forgets a body whose pixels have gone elsewhere.
-    pub(super) fn drop_body(&mut self, id: BodyId) {
-        self.lift_stamp(id);
-        self.release_stowaways(id);
-        self.physics.remove(id);
-        self.bodies.remove(id);
-        self.events.push(Event::BodyGone { body: id });
-    }
-
-    /// Takes a body and its matter out of the world.
-    pub fn remove_body(&mut self, id: BodyId) {
-        self.bodies[id].shape.bitmap.pixels().for_each(|(_, _, cell)| self.ledger.remove(cell.material, 1));
-        self.drop_body(id);
-    }
-
-    pub(super) fn remove_departed_bodies(&mut self) {
-        if self.settings.edges != Edges::Open {
-            return;
+impl<T: Default> IndexMut<BodyId> for PerBody<T> {
+    #[inline]
+    fn index_mut(&mut self, id: BodyId) -> &mut T {
+        if self.slots.len() <= id.index() {
+            self.slots.resize_with(id.index() + 1, Default::default);
         }
-        self.for_bodies(
-            |matter, moved| moved.extend_from_slice(matter.physics.moved()),
-            |matter, id| {
-                let bounds = matter.bodies[id].shape.bounds(matter.physics.pose(id));
-                if bounds.intersection(matter.grid.bounds()).is_empty() {
-                    matter.remove_body(id);
-                }
-            },
-        );
+        let slot = &mut self.slots[id.index()];
+        if slot.0 != Some(id) {
+            *slot = (Some(id), T::default());
+        }
+        &mut slot.1
     }
 }

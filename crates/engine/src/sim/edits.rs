@@ -1,86 +1,104 @@
 //! The edits through which matter enters and leaves a world. Their arguments have been checked.
 
-use super::bodies::check_body_size;
-use super::cuts::CellSet;
-use super::splitting::parts;
-use super::{Grain, Matter, Placement, Traits};
+use super::bodies::{Placement, Traits, check_body_size};
+use super::damage::{add_piece, is_speck, parts, split_body};
+use super::hills::Hills;
+use super::matter::Matter;
+use super::particles::Grain;
+use super::simulation::Simulation;
+use crate::base::area::AreaMask;
 use crate::base::cell::Cell;
-use crate::base::math::Vec2;
+use crate::base::math::{Pose, Vec2};
 use crate::shape::{Bitmap, Shape};
-use crate::{Area, BodyId, Error, Hills, Material};
+use crate::{Area, BodyId, Error, Material, Materials};
 
-impl Matter {
-    /// Writes a material over the cells of an area that `may_replace` allows. Returns how many it wrote.
-    /// This is building, not digging: what it leaves in mid-air stays there.
-    fn paint(&mut self, area: &Area, material: Material, may_replace: impl Fn(Material) -> bool) -> u32 {
-        let (mut painted, mut ground_changed) = (0, false);
-        let bounds = area.bounds().intersection(self.grid.bounds());
-        area.for_each_span(bounds, |y, columns| {
-            self.grid.fill_span(y, columns, |x, old| {
-                if !may_replace(old.material) || material == Material::AIR && old.material == Material::STAMP {
-                    return old;
-                }
-                painted += 1;
-                ground_changed |= material.is_solid() || old.material.is_solid();
-                self.ledger.convert(old.material, material);
-                if material == Material::AIR { Cell::AIR } else { self.materials.poured(material, x, y, self.steps) }
-            });
-        });
-        if ground_changed {
-            self.physics.ground_changed(bounds);
-        }
-        painted
+/// What [`World::dig`](crate::World::dig) removed, in pixels.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Dug([u32; 256]);
+
+impl Dug {
+    /// Of all materials.
+    pub fn total(&self) -> u32 {
+        self.0.iter().sum()
     }
 
+    /// Of one material.
+    pub fn of(&self, material: Material) -> u32 {
+        self.0[material.index()]
+    }
+
+    /// Each material of which any went, and how much.
+    pub fn iter(&self) -> impl Iterator<Item = (Material, u32)> {
+        (0..=u8::MAX).map(Material::from_byte).zip(self.0).filter(|&(_, pixels)| pixels > 0)
+    }
+}
+
+impl Default for Dug {
+    fn default() -> Self {
+        Self([0; 256])
+    }
+}
+
+impl std::fmt::Debug for Dug {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.debug_map().entries(self.iter()).finish()
+    }
+}
+
+impl Simulation {
     pub fn fill(&mut self, area: &Area, material: Material) {
-        self.paint(area, material, |_| true);
-        self.mend_stamps(area.bounds());
+        let matter = &mut self.matter;
+        paint(matter, area, material, |_| true);
+        let (stamps, mut site) = matter.stamping();
+        stamps.mend(&mut site, area.bounds());
         if material.is_loose() {
-            self.expect_loose_matter(area.bounds());
+            matter.expect_loose_matter(area.bounds());
         }
     }
 
     pub fn raise_hills(&mut self, hills: &Hills) -> Result<(), Error> {
-        hills.generate(&self.settings, &self.materials, |x, rows, material| {
+        let matter = &mut self.matter;
+        hills.generate(&matter.conditions.settings, &matter.conditions.materials, |x, rows, material| {
             for y in rows {
-                self.ledger.convert(self.grid.material(x, y), material);
-                self.grid.set(x, y, self.materials.fresh(material, x, y));
+                matter.ledger.convert(matter.grid.material(x, y), material);
+                matter.grid.set(x, y, matter.conditions.materials.fresh(material, x, y));
             }
         })?;
-        self.physics.ground_changed(self.grid.bounds());
-        self.mend_stamps(self.grid.bounds());
+        matter.ground_changed(matter.grid.bounds());
         Ok(())
     }
 
     pub fn pour(&mut self, area: &Area, material: Material) -> u32 {
-        self.expect_loose_matter(area.bounds());
-        self.paint(area, material, |old| old == Material::AIR)
+        let matter = &mut self.matter;
+        matter.expect_loose_matter(area.bounds());
+        paint(matter, area, material, |old| old == Material::AIR)
     }
 
-    pub fn dig(&mut self, area: &Area) -> u32 {
-        let near = &mut self.scratch.near;
-        self.physics.bodies_in(area.bounds(), near);
-        let mut dug = 0;
+    pub fn dig(&mut self, area: &Area) -> Dug {
+        let (matter, cuts) = (&mut self.matter, &mut self.damage.cuts);
+        let (mut near, mut dug) = (Vec::new(), Dug::default());
+        matter.physics.bodies_in(area.bounds(), &mut near);
         let mut take = |cell: Cell| {
-            let gives = !self.materials.get(cell.material).permanent;
+            let gives = !matter.conditions.materials.get(cell.material).permanent;
             if gives {
-                self.ledger.remove(cell.material, 1);
-                dug += 1;
+                matter.ledger.remove(cell.material, 1);
+                dug.0[cell.material.index()] += 1;
             }
             gives
         };
-        self.cuts.carve_grid(&mut self.grid, area, |_, _, cell| if take(cell) { Cell::AIR } else { cell });
-        for &id in near.iter() {
-            self.cuts.carve_body(&mut self.bodies[id], self.physics.pose(id), area, |_, cell| take(cell));
+        cuts.carve_grid(&mut matter.grid, area, |_, _, cell| if take(cell) { Cell::AIR } else { cell });
+        for id in near {
+            cuts.carve_body(&mut matter.bodies[id], matter.physics.pose(id), area, |_, cell| take(cell));
         }
-        self.settle_cuts();
+        cuts.settle(matter);
         dug
     }
 
     pub fn throw_grain(&mut self, material: Material, position: Vec2, velocity: Vec2) {
+        let matter = &mut self.matter;
         let (x, y) = position.cell();
-        self.ledger.add(material, 1);
-        self.flying.push(Grain { position, velocity, cell: self.materials.fresh(material, x, y) });
+        matter.ledger.add(material, 1);
+        matter.flying.push(Grain { position, velocity, cell: matter.conditions.materials.fresh(material, x, y) });
     }
 
     /// Adds a body for each island of a shape, if that makes no more than `max_bodies`. Returns the largest.
@@ -91,53 +109,108 @@ impl Matter {
         placement: Placement,
         max_bodies: usize,
     ) -> Result<BodyId, Error> {
+        let matter = &mut self.matter;
         let mut parts = parts(&whole.bitmap, whole.centre, |_, _| 0).into_iter();
-        let others = parts.as_slice().iter().skip(1).filter(|(bitmap, _)| !self.is_speck(bitmap)).count();
-        let Some((bitmap, corner)) = parts.next().filter(|_| self.bodies.count() + others < max_bodies) else {
+        let others = parts
+            .as_slice()
+            .iter()
+            .skip(1)
+            .filter(|(bitmap, _)| !is_speck(&matter.conditions.materials, bitmap))
+            .count();
+        let Some((bitmap, corner)) = parts.next().filter(|_| matter.bodies.count() + others < max_bodies) else {
             return Err(Error::invalid("body", format!("is one too many: a world holds at most {max_bodies}")));
         };
-        whole.bitmap.pixels().for_each(|(_, _, cell)| self.ledger.add(cell.material, 1));
+        whole.bitmap.pixels().for_each(|(_, _, cell)| matter.ledger.add(cell.material, 1));
         // Even a speck gets a handle, and crumbles in the next step.
-        let shape = traits.shape(bitmap, &self.materials);
+        let shape = traits.shape(bitmap, &matter.conditions.materials);
         let largest_placement = placement.for_part_at(corner + shape.centre);
-        let largest = self.add_body(shape, traits.clone(), largest_placement);
-        self.crumble_soon_if_speck(largest);
+        let largest = matter.add_body(shape, traits.clone(), largest_placement);
+        self.damage.cuts.note_if_speck(matter, largest);
         for (bitmap, corner) in parts {
-            self.add_piece(bitmap, corner, Traits { name: None, ..traits.clone() }, placement);
+            add_piece(matter, bitmap, corner, Traits { name: None, ..traits.clone() }, placement);
         }
         Ok(largest)
     }
 
-    pub fn crumble_soon_if_speck(&mut self, id: BodyId) {
-        if self.is_speck(&self.bodies[id].shape.bitmap) {
-            self.cuts.change_body(id);
-        }
-    }
-
     /// Adds the pixels of an area where neither the body nor the terrain is.
     pub fn attach(&mut self, id: BodyId, area: &Area, material: Material) -> Result<(), Error> {
-        let (old, pose) = (&self.bodies[id].shape, self.physics.pose(id));
-        let within = area.bounds().intersection(self.grid.bounds());
+        let matter = &mut self.matter;
+        let (old, pose) = (&matter.bodies[id].shape, matter.physics.pose(id));
+        let within = area.bounds().intersection(matter.grid.bounds());
         if within.is_empty() {
             return Ok(());
         }
         let places = old.places_under(pose, within).union(old.bitmap.bounds());
         check_body_size(places)?;
-        let cells = CellSet::of(area, within);
+        let cells = AreaMask::of(area, within);
         let mut bitmap = Bitmap::new(places.width(), places.height());
         for (x, y) in places.cells() {
             let (place, mut cell) = (old.place_of(pose, x, y), old.bitmap.get(x, y));
             let (column, row) = place.cell();
-            if cell.material == Material::AIR && cells.contains(place) && !self.grid.material(column, row).is_solid() {
-                cell = self.materials.fresh(material, column, row);
-                self.ledger.add(material, 1);
+            if cell.material == Material::AIR && cells.contains(place) && !matter.grid.material(column, row).is_solid()
+            {
+                cell = matter.conditions.materials.fresh(material, column, row);
+                matter.ledger.add(material, 1);
             }
             bitmap.set(x - places.left, y - places.top, cell);
         }
-        let shape = &mut self.bodies[id].shape;
+        let shape = &mut matter.bodies[id].shape;
         shape.bitmap = bitmap;
         shape.centre -= Vec2::new(places.left as f32, places.top as f32);
-        self.split_body(id, |_, _| 0, 0.0);
+        split_body(matter, id, |_, _| 0, 0.0);
         Ok(())
     }
+
+    /// Puts a body somewhere else, without passing through what lies between.
+    pub fn set_pose(&mut self, id: BodyId, pose: Pose) {
+        let (stamps, mut site) = self.matter.stamping();
+        stamps.lift(&mut site, id);
+        site.physics.set_pose(id, pose);
+        stamps.place(&mut site, id);
+    }
+
+    /// Takes a new table of materials, in which `renamed` gives each old one's byte.
+    pub fn set_materials(&mut self, materials: Materials, renamed: &[Material; 256]) {
+        let (matter, cuts) = (&mut self.matter, &mut self.damage.cuts);
+        let rename = |cell: Cell| Cell { material: renamed[cell.material.index()], ..cell };
+        matter.conditions.materials = materials;
+        matter.ledger.remap(renamed);
+        matter.grid.remap(renamed);
+        matter.flying.iter_mut().for_each(|grain| grain.cell = rename(grain.cell));
+        matter.stamps.stowaways.0.iter_mut().for_each(|stowaway| stowaway.cell = rename(stowaway.cell));
+        let ids: Vec<BodyId> = matter.bodies.iter().map(|body| body.id).collect();
+        for id in ids {
+            let bitmap = &mut matter.bodies[id].shape.bitmap;
+            bitmap.bounds().cells().for_each(|(x, y)| bitmap.set(x, y, rename(bitmap.get(x, y))));
+            cuts.change_body(id);
+        }
+        matter.physics.ground_changed(matter.grid.bounds());
+        cuts.settle(matter);
+    }
+}
+
+/// Writes a material over the cells of an area that `may_replace` allows. Returns how many it wrote.
+/// This is building, not digging: what it leaves in mid-air stays there.
+fn paint(matter: &mut Matter, area: &Area, material: Material, may_replace: impl Fn(Material) -> bool) -> u32 {
+    let (mut painted, mut ground_changed) = (0, false);
+    let bounds = area.bounds().intersection(matter.grid.bounds());
+    area.for_each_span(bounds, |y, columns| {
+        matter.grid.fill_span(y, columns, |x, old| {
+            if !may_replace(old.material) || material == Material::AIR && old.material == Material::STAMP {
+                return old;
+            }
+            painted += 1;
+            ground_changed |= material.is_solid() || old.material.is_solid();
+            matter.ledger.convert(old.material, material);
+            if material == Material::AIR {
+                Cell::AIR
+            } else {
+                matter.conditions.materials.poured(material, x, y, matter.conditions.steps)
+            }
+        });
+    });
+    if ground_changed {
+        matter.physics.ground_changed(bounds);
+    }
+    painted
 }

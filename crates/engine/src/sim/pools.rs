@@ -1,8 +1,9 @@
 //! The pools of liquid around one body, and how high each stands. Only a window of the grid is read.
 
-use super::bits::{columns_of, row_bits};
-use super::marks::Marks;
+use super::terrain::row_bits;
 use crate::Material;
+use crate::base::bits::columns_of;
+use crate::base::cell_set::CellSet;
 use crate::base::math::Rect;
 use crate::grid::Grid;
 use std::ops::Range;
@@ -81,7 +82,7 @@ impl Pools {
         &mut self,
         grid: &Grid,
         body: Rect,
-        riders: &Marks,
+        riders: &CellSet,
         wet_cells: impl Iterator<Item = (i32, i32)> + Clone,
     ) {
         for margin in MARGINS {
@@ -170,7 +171,7 @@ impl Pools {
         run
     }
 
-    fn sound(&mut self, grid: &Grid, body: Rect, riders: &Marks) {
+    fn sound(&mut self, grid: &Grid, body: Rect, riders: &CellSet) {
         self.soundings.clear();
         self.pools.clear();
         // A pool with no surface stands as high as its highest cell.

@@ -1,10 +1,12 @@
 //! Bodies' pixels and grains in flight, as a save holds them. Every later release must read [`MatterRecord`], so its
-//! fields never change. A [`MatterCache`] is for the release that wrote it.
+//! fields never change. A [`SimulationCache`] is for the release that wrote it.
 
-use super::bodies::check_body_size;
-use super::loads::Burden;
-use super::stowing::Stowaway;
-use super::{BodyMatter, Fuse, Grain, Matter, Traits};
+use super::bodies::{BodyMatter, Traits, TraitsRecord, check_body_size};
+use super::damage::Fuse;
+use super::forces::LoadSummary;
+use super::particles::Grain;
+use super::simulation::Simulation;
+use super::stamps::Stowaway;
 use crate::base::cell::Cell;
 use crate::base::math::{Pose, Rect, Rot, Vec2};
 use crate::materials::Palette;
@@ -38,40 +40,17 @@ struct BodyRecord {
     cells: Vec<u8>,
 }
 
-#[derive(Serialize, Deserialize)]
-pub(crate) struct TraitsRecord {
-    name: Option<String>,
-    tag: u64,
-    density: Option<f32>,
-    friction: Option<f32>,
-    restitution: Option<f32>,
-    is_debris: bool,
-}
-
 /// What is stamped, watched or waiting to be looked at.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct MatterCache {
-    /// For each body, the pose of its stamp and its burden.
+pub(crate) struct SimulationCache {
+    /// For each body, the pose of its stamp and the summary of its load.
     bodies: Vec<(Option<[f32; 4]>, f32, u32, bool)>,
     reacting: Vec<u64>,
     has_loose: Vec<bool>,
     is_zone_used: bool,
-    stirred: Vec<u32>,
+    active: Vec<u32>,
     /// The body and place of each of the last grains in flight, which are stowaways.
     stowaways: Vec<(u64, [f32; 2])>,
-}
-
-impl From<&Traits> for TraitsRecord {
-    fn from(traits: &Traits) -> Self {
-        let Traits { name, tag, density, friction, restitution, is_debris } = traits.clone();
-        Self { name, tag, density, friction, restitution, is_debris }
-    }
-}
-
-impl From<TraitsRecord> for Traits {
-    fn from(TraitsRecord { name, tag, density, friction, restitution, is_debris }: TraitsRecord) -> Self {
-        Self { name, tag, density, friction, restitution, is_debris }
-    }
 }
 
 fn cell_record(cell: Cell, palette: &Palette) -> CellRecord {
@@ -105,8 +84,9 @@ impl BodyRecord {
     }
 }
 
-impl Matter {
+impl Simulation {
     pub fn to_record(&self, palette: &Palette) -> MatterRecord {
+        let matter = &self.matter;
         let body = |body: &BodyMatter| BodyRecord {
             handle: body.id.to_bits(),
             traits: (&body.traits).into(),
@@ -115,79 +95,98 @@ impl Matter {
         };
         let grain = |grain: Grain| (grain.position.into(), grain.velocity.into(), cell_record(grain.cell, palette));
         MatterRecord {
-            bodies: self.bodies.iter().map(body).collect(),
-            flying: self.grains().map(grain).collect(),
-            fuses: self.fuses.iter().map(|fuse| (fuse.x, fuse.y, fuse.radius)).collect(),
+            bodies: matter.bodies.iter().map(body).collect(),
+            flying: matter.grains().map(grain).collect(),
+            fuses: self.damage.fuses.iter().map(|fuse| (fuse.x, fuse.y, fuse.radius)).collect(),
         }
     }
 
-    pub fn to_cache(&self) -> MatterCache {
+    pub fn to_cache(&self) -> SimulationCache {
+        let matter = &self.matter;
         let pose = |Pose { position, rotation }: Pose| [position.x, position.y, rotation.cos, rotation.sin];
         let body = |body: &BodyMatter| {
-            (body.stamped_at.map(pose), body.burden.force, body.burden.bearing_faces, body.burden.is_stale)
+            let (imprint, summary) = (&matter.stamps.imprints[body.id], self.forces.summaries[body.id]);
+            (imprint.pose.map(pose), summary.force, summary.bearing_faces, imprint.is_unsurveyed)
         };
-        MatterCache {
-            bodies: self.bodies.iter().map(body).collect(),
-            reacting: self.reacting.iter().map(|id| id.to_bits()).collect(),
-            has_loose: self.zone.has_loose.values().to_vec(),
-            is_zone_used: self.zone.is_used,
-            stirred: self.zone.stirred.clone(),
-            stowaways: self.stowaways.iter().map(|stowaway| (stowaway.body.to_bits(), stowaway.place.into())).collect(),
+        SimulationCache {
+            bodies: matter.bodies.iter().map(body).collect(),
+            reacting: matter.bodies.reacting.iter().map(|id| id.to_bits()).collect(),
+            has_loose: matter.stamps.zone.has_loose.values().to_vec(),
+            is_zone_used: matter.stamps.zone.is_used,
+            active: matter.stamps.zone.active.clone(),
+            stowaways: matter
+                .stamps
+                .stowaways
+                .0
+                .iter()
+                .map(|stowaway| (stowaway.body.to_bits(), stowaway.place.into()))
+                .collect(),
         }
     }
 
     /// Adds the bodies and grains to a world that has only its grid. `restore_cache` or `rebuild_cache` must follow.
     pub fn restore(&mut self, record: MatterRecord, physics: &PhysicsRecord, palette: &Palette) -> Result<(), Error> {
-        let bodies = record.bodies.into_iter().map(|body| body.restore(palette, &self.materials));
+        let matter = &mut self.matter;
+        let bodies = record.bodies.into_iter().map(|body| body.restore(palette, &matter.conditions.materials));
         let bodies = bodies.collect::<Result<Vec<BodyMatter>, Error>>()?;
-        let solids = bodies.iter().map(|body| (body.id, body.solid(&self.materials))).collect();
-        self.physics = Physics::from_record(&self.settings, physics, solids)?;
+        let solids = bodies.iter().map(|body| (body.id, body.solid(&matter.conditions.materials))).collect();
+        matter.physics = Physics::from_record(&matter.conditions.settings, physics, solids)?;
         for body in bodies {
             let id = body.id;
-            self.bodies.insert(body);
-            self.crumble_soon_if_speck(id);
+            matter.bodies.insert(body);
+            self.damage.cuts.note_if_speck(matter, id);
         }
         for (position, velocity, cell) in record.flying {
             let cell = restore_cell(cell, palette)?;
             if !cell.material.is_loose() {
                 return Err(Error::invalid("a grain in flight", "is not a powder, a liquid or a gas"));
             }
-            self.flying.push(Grain { position: restore_vector(position)?, velocity: restore_vector(velocity)?, cell });
+            matter.flying.push(Grain {
+                position: restore_vector(position)?,
+                velocity: restore_vector(velocity)?,
+                cell,
+            });
         }
         for (x, y, radius) in record.fuses {
             Area::disc(x, y, radius).check()?;
-            self.fuses.push(Fuse { x, y, radius });
+            self.damage.fuses.push(Fuse { x, y, radius });
         }
         Ok(())
     }
 
-    pub fn restore_cache(&mut self, cache: MatterCache) -> Result<(), Error> {
-        let chunks = self.zone.has_loose.values().len();
-        if (cache.bodies.len(), cache.has_loose.len()) != (self.bodies.count(), chunks)
-            || cache.stirred.iter().any(|&chunk| chunk as usize >= chunks)
-            || cache.stowaways.len() > self.flying.len()
-            || cache.stowaways.iter().any(|&(body, _)| !self.bodies.contains(BodyId::from_bits(body)))
+    pub fn restore_cache(&mut self, cache: SimulationCache) -> Result<(), Error> {
+        let matter = &mut self.matter;
+        let chunks = matter.stamps.zone.has_loose.values().len();
+        if (cache.bodies.len(), cache.has_loose.len()) != (matter.bodies.count(), chunks)
+            || cache.active.iter().any(|&chunk| chunk as usize >= chunks)
+            || cache.stowaways.len() > matter.flying.len()
+            || cache.stowaways.iter().any(|&(body, _)| !matter.bodies.contains(BodyId::from_bits(body)))
         {
             return Err(Error::invalid("the cache", "does not fit the world"));
         }
-        self.zone.has_loose.values_mut().copy_from_slice(&cache.has_loose);
-        self.zone.is_used = cache.is_zone_used;
-        self.zone.stirred = cache.stirred;
-        let stowed = self.flying.drain(self.flying.len() - cache.stowaways.len()..);
+        matter.stamps.zone.has_loose.values_mut().copy_from_slice(&cache.has_loose);
+        matter.stamps.zone.is_used = cache.is_zone_used;
+        matter.stamps.zone.active = cache.active;
+        let stowed = matter.flying.drain(matter.flying.len() - cache.stowaways.len()..);
         for (Grain { cell, .. }, (body, place)) in stowed.zip(cache.stowaways) {
-            self.stowaways.push(Stowaway { body: BodyId::from_bits(body), place: restore_vector(place)?, cell });
+            matter.stamps.stowaways.0.push(Stowaway {
+                body: BodyId::from_bits(body),
+                place: restore_vector(place)?,
+                cell,
+            });
         }
-        self.reacting = cache.reacting.into_iter().map(BodyId::from_bits).collect();
-        let ids: Vec<BodyId> = self.bodies.iter().map(|body| body.id).collect();
-        for (id, (stamped_at, force, bearing_faces, is_stale)) in ids.into_iter().zip(cache.bodies) {
-            let body = &mut self.bodies[id];
-            body.burden = Burden { force, bearing_faces, is_stale };
+        matter.bodies.reacting = cache.reacting.into_iter().map(BodyId::from_bits).collect();
+        let ids: Vec<BodyId> = matter.bodies.iter().map(|body| body.id).collect();
+        for (id, (stamped_at, force, bearing_faces, is_unsurveyed)) in ids.into_iter().zip(cache.bodies) {
+            let imprint = &mut matter.stamps.imprints[id];
+            self.forces.summaries[id] = LoadSummary { force, bearing_faces };
+            imprint.is_unsurveyed = is_unsurveyed;
             if let Some([x, y, cos, sin]) = stamped_at {
                 Error::unless_within("a stamp's rotation", cos * cos + sin * sin, 0.99..=1.01)?;
                 let pose = Pose { position: restore_vector([x, y])?, rotation: Rot { cos, sin } };
-                body.stamped_at = Some(pose);
-                body.stamp.sample(&body.shape, pose, self.grid.bounds());
-                body.stamp.find_faces();
+                imprint.pose = Some(pose);
+                imprint.stamp.sample(&matter.bodies[id].shape, pose, matter.grid.bounds());
+                imprint.stamp.find_faces();
             }
         }
         Ok(())
@@ -195,15 +194,18 @@ impl Matter {
 
     /// For a save whose cache is from another release: stamps every body afresh.
     pub fn rebuild_cache(&mut self) {
-        let world = self.grid.bounds();
+        let matter = &mut self.matter;
+        let world = matter.grid.bounds();
         for y in world.rows() {
-            self.grid.fill_span(
+            matter.grid.fill_span(
                 y,
                 world.columns(),
                 |_, cell| if cell.material == Material::STAMP { Cell::AIR } else { cell },
             );
         }
-        self.follow_loose_matter();
-        self.for_bodies(|matter, all| all.extend(matter.bodies.iter().map(|body| body.id)), Self::watch_if_burning);
+        let (stamps, mut site) = matter.stamping();
+        stamps.follow_loose_matter(&mut site);
+        let ids: Vec<BodyId> = matter.bodies.iter().map(|body| body.id).collect();
+        ids.into_iter().for_each(|id| matter.bodies.watch_if_burning(id, &matter.conditions.materials));
     }
 }

@@ -1,13 +1,8 @@
-//! The grid's solids: what bodies collide with, and what falls once it is cut off.
+//! The grid's solids as bodies meet them, and its rows as bits.
 
-use super::bits::row_bits;
-use super::bodies::MAX_BODY_CELLS;
-use super::{Event, Matter, Placement, Traits};
-use crate::base::cell::Cell;
-use crate::base::math::{Pose, Rect, Rot, Vec2};
+use crate::base::bits::pack;
 use crate::grid::Grid;
 use crate::physics::{Ground, Surface};
-use crate::shape::Bitmap;
 use crate::{Material, Materials};
 
 pub(super) struct Terrain<'a> {
@@ -30,41 +25,22 @@ impl Ground for Terrain<'_> {
     }
 }
 
-impl Matter {
-    /// Floods from the rim of what was cut, and turns each piece that nothing holds into a body.
-    pub(super) fn detach_loose_terrain(&mut self) {
-        if self.cuts.lost_ground.is_empty() && self.cuts.gained_ground.is_empty() {
-            return;
-        }
-        let mut flood = std::mem::take(&mut self.scratch.flood);
-        let world = self.grid.bounds();
-        self.cuts.gained_ground.drain(..).for_each(|(x, y)| flood.suspect(world, y, x..x + 1));
-        for (y, run) in self.cuts.lost_ground.drain(..) {
-            flood.suspect(world, y - 1, run.clone());
-            flood.suspect(world, y, run.start - 1..run.end + 1);
-            flood.suspect(world, y + 1, run);
-        }
-        flood.begin(world);
-        while let Some(island) = flood.next_loose_island(&Terrain { grid: &self.grid, materials: &self.materials }) {
-            self.detach(&island);
-        }
-        self.scratch.flood = flood;
+/// Which of the cells from column `left` on pass a test, the leftmost in the lowest bit. Those outside the world do not.
+#[inline(always)]
+pub(super) fn row_bits(grid: &Grid, left: i32, y: i32, test: impl Fn(Material) -> bool) -> u64 {
+    let (world, first) = (grid.bounds(), left.max(0));
+    if !world.contains(first, y) || first - left >= 64 {
+        return 0;
     }
-
-    fn detach(&mut self, island: &[(i32, i32)]) {
-        let bounds = island.iter().fold(Rect::EMPTY, |bounds, &(x, y)| bounds.union(Rect::new(x, y, 1, 1)));
-        if bounds.width() as u64 * bounds.height() as u64 > MAX_BODY_CELLS {
-            return;
-        }
-        let (bitmap, (left, top)) = Bitmap::around(island, |x, y| self.grid.get(x, y));
-        island.iter().for_each(|&(x, y)| self.grid.set(x, y, Cell::AIR));
-        self.physics.ground_changed(bounds);
-        self.mend_stamps(bounds);
-        let corner =
-            Placement::loose_at(Pose { position: Vec2::new(left as f32, top as f32), rotation: Rot::IDENTITY });
-        if let Some(body) = self.add_piece(bitmap, Vec2::ZERO, Traits { is_debris: true, ..Traits::default() }, corner)
-        {
-            self.events.push(Event::Detached { body });
-        }
+    let cells = &grid.row(y)[first as usize..];
+    let mut flags = [0_u8; 64];
+    let test_all = |flags: &mut [u8; 64], cells: &[u8]| {
+        flags.iter_mut().zip(cells).for_each(|(flag, &byte)| *flag = u8::from(test(Material::from_byte(byte))));
+    };
+    // With a length that is known, it takes a few vector instructions and no loop.
+    match cells.first_chunk::<64>() {
+        Some(whole) => test_all(&mut flags, whole),
+        None => test_all(&mut flags, cells),
     }
+    pack(&flags) << (first - left)
 }

@@ -2,7 +2,7 @@
 
 use super::{MAX_POSITION, MAX_SPEED, World, check_material, check_solid};
 use crate::base::settings::MAX_ACCELERATION;
-use crate::{Area, Body, BodyId, Error, Hills, Material, Vec2};
+use crate::{Area, Body, BodyId, Dug, Error, Hills, Material, Vec2};
 
 impl World {
     /// The most bodies that [`spawn`](Self::spawn) allows in a world.
@@ -12,7 +12,7 @@ impl World {
     pub fn fill(&mut self, area: Area, material: Material) -> Result<(), Error> {
         area.check()?;
         check_material(material, self.materials())?;
-        self.matter.fill(&area, material);
+        self.sim.fill(&area, material);
         Ok(())
     }
 
@@ -20,14 +20,13 @@ impl World {
     pub fn pour(&mut self, area: Area, material: Material) -> Result<u32, Error> {
         area.check()?;
         check_material(material, self.materials())?;
-        Ok(self.matter.pour(&area, material))
+        Ok(self.sim.pour(&area, material))
     }
 
     /// Removes everything in an area but bedrock, from the grid and from bodies. What that cuts off falls.
-    /// Returns how many pixels went.
-    pub fn dig(&mut self, area: Area) -> Result<u32, Error> {
+    pub fn dig(&mut self, area: Area) -> Result<Dug, Error> {
         area.check()?;
-        Ok(self.matter.dig(&area))
+        Ok(self.sim.dig(&area))
     }
 
     /// Turns what is breakable within `radius` into flying rubble and shards, and pushes bodies out to two and a half
@@ -35,7 +34,7 @@ impl World {
     pub fn blast(&mut self, centre: impl Into<Vec2>, radius: f32) -> Result<(), Error> {
         let centre = centre.into();
         check_blast(centre, radius)?;
-        self.matter.blast(centre, radius);
+        self.sim.damage.blast(&mut self.sim.matter, centre, radius);
         Ok(())
     }
 
@@ -53,13 +52,13 @@ impl World {
         }
         Error::unless_bounded("position", position, MAX_POSITION)?;
         Error::unless_bounded("velocity", velocity, MAX_SPEED)?;
-        self.matter.throw_grain(material, position, velocity);
+        self.sim.throw_grain(material, position, velocity);
         Ok(())
     }
 
     /// Fills the grid with hills that follow from the world's seed.
     pub fn raise_hills(&mut self, hills: &Hills) -> Result<(), Error> {
-        self.matter.raise_hills(hills)
+        self.sim.raise_hills(hills)
     }
 
     /// Adds a body. If its area is in several parts, each becomes a body, and this returns the largest.
@@ -67,7 +66,7 @@ impl World {
     pub fn spawn(&mut self, body: Body) -> Result<BodyId, Error> {
         body.check(self.materials())?;
         let (shape, placement) = body.build(self.materials())?;
-        self.matter.spawn(&shape, &body.traits, placement, Self::MAX_BODIES)
+        self.sim.spawn(&shape, &body.traits, placement, Self::MAX_BODIES)
     }
 
     /// Adds an area's empty pixels to a body. Those that do not touch it become bodies of their own.
@@ -75,26 +74,26 @@ impl World {
         self.check_handle(id)?;
         area.check()?;
         check_solid(material, self.materials())?;
-        self.matter.attach(id, &area, material)
+        self.sim.attach(id, &area, material)
     }
 
     /// Takes a body and its matter out of the world. Its joints break.
     pub fn remove_body(&mut self, id: BodyId) -> Result<(), Error> {
         self.check_handle(id)?;
-        self.matter.remove_body(id);
+        self.sim.matter.remove_body(id);
         Ok(())
     }
 
     /// Sets how fast grains in flight are blown to the right, in pixels per second². To blow a body, apply a force.
     pub fn set_wind(&mut self, acceleration: f32) -> Result<(), Error> {
         Error::unless_within("wind", acceleration, -MAX_ACCELERATION..=MAX_ACCELERATION)?;
-        self.matter.wind = acceleration;
+        self.sim.matter.conditions.wind = acceleration;
         Ok(())
     }
 
     /// The wind on grains in flight.
     pub fn wind(&self) -> f32 {
-        self.matter.wind
+        self.sim.matter.conditions.wind
     }
 }
 

@@ -6,12 +6,12 @@ use crate::{Error, Joint, JointId, JointState};
 impl World {
     /// Joins two bodies, or one to the world.
     pub fn add_joint(&mut self, joint: Joint) -> Result<JointId, Error> {
-        self.matter.physics.add_joint(&joint)
+        self.sim.matter.physics.add_joint(&joint)
     }
 
     /// Removes a joint, whole or broken.
     pub fn remove_joint(&mut self, id: JointId) -> Result<(), Error> {
-        if self.matter.physics.remove_joint(id) { Ok(()) } else { Err(Error::Gone) }
+        if self.sim.matter.physics.remove_joint(id) { Ok(()) } else { Err(Error::Gone) }
     }
 
     /// The joint behind a handle, or `None` if it was removed. A broken joint stays until then.
@@ -26,6 +26,6 @@ impl World {
 
     /// Drives a hinge at a speed in degrees per second, with at most this torque. A torque of 0 frees it.
     pub fn set_motor(&mut self, id: JointId, speed: f32, max_torque: f32) -> Result<(), Error> {
-        self.matter.physics.set_motor(id, speed, max_torque)
+        self.sim.matter.physics.set_motor(id, speed, max_torque)
     }
 }

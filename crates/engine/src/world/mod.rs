@@ -1,11 +1,10 @@
-//! The world that a game holds: its step, and the checked doors through which it is changed and read.
+//! The world that a game holds: its step, and the public methods, which check their arguments.
 
 mod body;
 mod body_ref;
-mod census;
 mod edits;
-mod hills;
 mod joints;
+mod ledger;
 mod motion;
 mod queries;
 mod reload;
@@ -13,8 +12,7 @@ mod schedule;
 
 pub use body::Body;
 pub use body_ref::BodyRef;
-pub use census::LedgerRow;
-pub use hills::Hills;
+pub use ledger::LedgerRow;
 pub use queries::RayHit;
 pub use schedule::Action;
 pub(crate) use schedule::Scheduled;
@@ -23,7 +21,7 @@ use crate::base::math::{Pose, Rect};
 use crate::grid::{Grid, simd_name};
 use crate::physics::Physics;
 use crate::shape::Shape;
-use crate::sim::{Grain, Matter};
+use crate::sim::{Conditions, Grain, Matter, Phase, Simulation};
 use crate::{BodyId, Error, Event, Material, Materials, Settings, Simd};
 
 /// Pixels from the origin, either way. Beyond it a position is too coarse to simulate.
@@ -36,7 +34,7 @@ const MAX_SPEED: f32 = 1e6;
 /// A clone goes on exactly as the original does, so cloning is how to undo, predict or replay.
 #[derive(Clone)]
 pub struct World {
-    pub(crate) matter: Matter,
+    pub(crate) sim: Simulation,
     pub(crate) schedule: Vec<Scheduled>,
     /// How many of the events were already there at the end of the last step.
     events_handed_out: usize,
@@ -44,44 +42,20 @@ pub struct World {
     threads: usize,
 }
 
-/// A part of a step, for [`World::step_timed`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Phase {
-    /// Scheduled actions and explosives.
-    Edits,
-    /// The weight, bearing, lift and drag of loose matter on bodies.
-    Loads,
-    /// Contacts, joints and the motion of bodies.
-    Bodies,
-    /// Marking bodies in the grid, and moving loose cells out of their way.
-    Stamping,
-    /// Damage from impacts.
-    Fracture,
-    /// Falling, levelling and reactions in the grid.
-    Grid,
-    /// Reactions in bodies, and the collapse of what has burnt through.
-    Burning,
-    /// Grains in flight.
-    Flight,
-    /// Waking sleepers and clearing debris.
-    Sleep,
-}
-
 impl World {
-    /// An empty world with the default laws and the built-in materials.
+    /// An empty world with the default settings and the built-in materials.
     pub fn new(width: u32, height: u32) -> Result<Self, Error> {
         Self::with_settings(Settings::new(width, height), Materials::builtin())
     }
 
-    /// An empty world with laws and materials of your own.
+    /// An empty world with settings and materials of your own.
     pub fn with_settings(settings: Settings, materials: Materials) -> Result<Self, Error> {
         settings.check()?;
-        Ok(Self::of(Matter::new(settings, materials, Grid::new(&settings))))
+        Ok(Self::of(Simulation::new(Conditions::new(settings, materials), Grid::new(&settings))))
     }
 
-    pub(crate) fn of(matter: Matter) -> Self {
-        let mut world = Self { matter, schedule: Vec::new(), events_handed_out: 0, simd: Simd::Auto, threads: 1 };
+    pub(crate) fn of(sim: Simulation) -> Self {
+        let mut world = Self { sim, schedule: Vec::new(), events_handed_out: 0, simd: Simd::Auto, threads: 1 };
         world.set_threads(std::thread::available_parallelism().map_or(1, usize::from));
         world
     }
@@ -92,58 +66,36 @@ impl World {
     }
 
     /// Takes one step, and calls `ended` after each phase. The engine has no clock, so this is where to read yours.
-    pub fn step_timed(&mut self, mut ended: impl FnMut(Phase)) {
-        self.matter.events.drain(..self.events_handed_out);
+    pub fn step_timed(&mut self, ended: impl FnMut(Phase)) {
+        self.sim.matter.events.drain(..self.events_handed_out);
         self.run_due_actions();
-        let matter = &mut self.matter;
-        matter.set_off_fuses();
-        matter.settle_cuts();
-        ended(Phase::Edits);
-        matter.load_awake_bodies();
-        ended(Phase::Loads);
-        matter.step_bodies(self.simd);
-        ended(Phase::Bodies);
-        matter.stamp_moved_bodies();
-        ended(Phase::Stamping);
-        matter.break_on_impacts();
-        ended(Phase::Fracture);
-        matter.step_grid(self.simd, self.threads);
-        ended(Phase::Grid);
-        matter.react_in_bodies();
-        ended(Phase::Burning);
-        matter.fly_grains();
-        ended(Phase::Flight);
-        matter.look_at_sleepers();
-        matter.clear_excess_debris();
-        matter.report_broken_joints();
-        ended(Phase::Sleep);
-        matter.steps += 1;
-        self.events_handed_out = matter.events.len();
+        self.sim.step(self.simd, self.threads, ended);
+        self.events_handed_out = self.sim.matter.events.len();
     }
 
     /// What happened in the last step and in the edits before it. Read them once after each step.
     pub fn events(&self) -> &[Event] {
-        &self.matter.events[..self.events_handed_out]
+        &self.sim.matter.events[..self.events_handed_out]
     }
 
     /// How many steps the world has taken.
     pub fn steps(&self) -> u64 {
-        self.matter.steps
+        self.sim.matter.conditions.steps
     }
 
-    /// Its size and laws.
+    /// Its size, gravity and other settings.
     pub fn settings(&self) -> &Settings {
-        &self.matter.settings
+        &self.sim.matter.conditions.settings
     }
 
     /// Its materials.
     pub fn materials(&self) -> &Materials {
-        &self.matter.materials
+        &self.sim.matter.conditions.materials
     }
 
     /// The material of this name, in any letter case.
     pub fn material(&self, name: &str) -> Result<Material, Error> {
-        self.matter.materials.find(name)
+        self.sim.matter.conditions.materials.find(name)
     }
 
     /// Chooses vector or scalar code. It changes the speed, never the result.
@@ -169,19 +121,23 @@ impl World {
 
     /// How many of the grid's 64×64 chunks are awake.
     pub fn awake_chunks(&self) -> usize {
-        self.matter.grid.awake_chunks().len()
+        self.sim.matter.grid.awake_chunks().len()
+    }
+
+    pub(crate) fn matter(&self) -> &Matter {
+        &self.sim.matter
     }
 
     pub(crate) fn grid(&self) -> &Grid {
-        &self.matter.grid
+        &self.sim.matter.grid
     }
 
     pub(crate) fn physics(&self) -> &Physics {
-        &self.matter.physics
+        &self.sim.matter.physics
     }
 
     pub(crate) fn flying(&self) -> &[Grain] {
-        &self.matter.flying
+        &self.sim.matter.flying
     }
 
     pub(crate) fn sprites_in(&self, cells: Rect) -> Vec<(BodyId, Pose, &Shape)> {
@@ -192,11 +148,11 @@ impl World {
 
     fn unordered_sprites_in(&self, cells: Rect) -> impl Iterator<Item = (BodyId, Pose, &Shape)> {
         let near = self.physics().unordered_bodies_in(cells.grown(1));
-        near.map(|id| (id, self.physics().pose(id), &self.matter.bodies[id].shape))
+        near.map(|id| (id, self.physics().pose(id), &self.sim.matter.bodies[id].shape))
     }
 
     fn check_handle(&self, id: BodyId) -> Result<(), Error> {
-        if self.matter.bodies.contains(id) { Ok(()) } else { Err(Error::Gone) }
+        if self.sim.matter.bodies.contains(id) { Ok(()) } else { Err(Error::Gone) }
     }
 }
 

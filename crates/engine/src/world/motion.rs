@@ -15,7 +15,7 @@ impl World {
         self.check_handle(id)?;
         Error::unless_bounded("velocity", velocity, MAX_SPEED)?;
         Error::unless_within("spin", spin, -MAX_SPEED..=MAX_SPEED)?;
-        self.matter.physics.set_velocity(id, velocity, spin.to_radians());
+        self.sim.matter.physics.set_velocity(id, velocity, spin.to_radians());
         Ok(())
     }
 
@@ -25,23 +25,21 @@ impl World {
         self.check_handle(id)?;
         Error::unless_bounded("position", position, MAX_POSITION)?;
         Error::unless_within("angle", angle, -MAX_SPEED..=MAX_SPEED)?;
-        self.matter.lift_stamp(id);
-        self.matter.physics.set_pose(id, Pose { position, rotation: Rot::from_degrees(angle) });
-        self.matter.stamp_in_place(id);
+        self.sim.set_pose(id, Pose { position, rotation: Rot::from_degrees(angle) });
         Ok(())
     }
 
     /// Changes what moves a body.
     pub fn set_motion(&mut self, id: BodyId, motion: Motion) -> Result<(), Error> {
         self.check_handle(id)?;
-        self.matter.physics.set_motion(id, motion);
+        self.sim.matter.physics.set_motion(id, motion);
         Ok(())
     }
 
     /// Changes which other bodies it collides with.
     pub fn set_layers(&mut self, id: BodyId, layers: Layers) -> Result<(), Error> {
         self.check_handle(id)?;
-        self.matter.physics.set_layers(id, layers);
+        self.sim.matter.physics.set_layers(id, layers);
         Ok(())
     }
 
@@ -49,7 +47,7 @@ impl World {
     pub fn apply_impulse(&mut self, id: BodyId, impulse: impl Into<Vec2>, at: impl Into<Vec2>) -> Result<(), Error> {
         let (impulse, at) = (impulse.into(), at.into());
         self.check_push(id, "impulse", impulse, at)?;
-        self.matter.physics.apply_impulse(id, impulse, at);
+        self.sim.matter.physics.apply_impulse(id, impulse, at);
         Ok(())
     }
 
@@ -57,7 +55,7 @@ impl World {
     pub fn apply_force(&mut self, id: BodyId, force: impl Into<Vec2>, at: impl Into<Vec2>) -> Result<(), Error> {
         let (force, at) = (force.into(), at.into());
         self.check_push(id, "force", force, at)?;
-        self.matter.physics.apply_force(id, force, at);
+        self.sim.matter.physics.apply_force(id, force, at);
         Ok(())
     }
 

@@ -1,8 +1,8 @@
 //! Asking what is where. Queries test pixels, not colliders, so they agree with what is drawn.
 
 use super::{MAX_POSITION, World};
+use crate::base::area::AreaMask;
 use crate::base::math::Rect;
-use crate::sim::CellSet;
 use crate::{Area, BodyId, Kind, Material, Vec2};
 
 /// What a ray met first.
@@ -76,7 +76,7 @@ impl World {
             return;
         }
         for (id, pose, shape) in self.sprites_in(area.bounds()) {
-            let cells = CellSet::of(area, shape.bounds(pose));
+            let cells = AreaMask::of(area, shape.bounds(pose));
             for (x, y) in shape.places_under(pose, cells.rect).intersection(shape.bitmap.bounds()).cells() {
                 if shape.bitmap.is_set(x, y) && cells.contains(shape.place_of(pose, x, y)) {
                     visit(id, shape.bitmap.get(x, y).material);

@@ -1,8 +1,7 @@
 //! Changing the materials of a running world.
 
 use super::World;
-use crate::base::cell::Cell;
-use crate::{BodyId, Error, Material, Materials};
+use crate::{Error, Material, Materials};
 
 impl World {
     /// Changes the materials while the world runs. Cells keep their material by its name, and one that the new set
@@ -14,7 +13,8 @@ impl World {
         if old.to_toml() == text {
             return Ok(());
         }
-        let mut in_use: Vec<Material> = old.iter().filter(|&material| self.matter.ledger.added(material) > 0).collect();
+        let mut in_use: Vec<Material> =
+            old.iter().filter(|&material| self.sim.matter.ledger.added(material) > 0).collect();
         in_use
             .extend(self.schedule.iter_mut().flat_map(|entry| entry.action.materials_mut()).map(|material| *material));
         let lacks_some = in_use.iter().any(|&material| materials.find(&old.get(material).name).is_err());
@@ -39,20 +39,6 @@ impl World {
         for material in self.schedule.iter_mut().flat_map(|entry| entry.action.materials_mut()) {
             *material = renamed[material.index()];
         }
-        let matter = &mut self.matter;
-        matter.materials = new;
-        matter.ledger.remap(renamed);
-        let rename = |cell: Cell| Cell { material: renamed[cell.material.index()], ..cell };
-        matter.grid.remap(renamed);
-        matter.flying.iter_mut().for_each(|grain| grain.cell = rename(grain.cell));
-        matter.stowaways.iter_mut().for_each(|stowaway| stowaway.cell = rename(stowaway.cell));
-        let ids: Vec<BodyId> = matter.bodies.iter().map(|body| body.id).collect();
-        for id in ids {
-            let bitmap = &mut matter.bodies[id].shape.bitmap;
-            bitmap.bounds().cells().for_each(|(x, y)| bitmap.set(x, y, rename(bitmap.get(x, y))));
-            matter.rebuild_soon(id);
-        }
-        matter.physics.ground_changed(matter.grid.bounds());
-        matter.settle_cuts();
+        self.sim.set_materials(new, renamed);
     }
 }

@@ -95,12 +95,12 @@ impl World {
     /// An action was checked when it was scheduled. All that can stop it now is a limit on bodies, and then it is skipped.
     fn run(&mut self, action: &Action) {
         match action {
-            Action::Pour { area, material } => _ = self.matter.pour(area, *material),
-            Action::Dig { area } => _ = self.matter.dig(area),
-            Action::Blast { centre, radius } => self.matter.blast(*centre, *radius),
+            Action::Pour { area, material } => _ = self.sim.pour(area, *material),
+            Action::Dig { area } => _ = self.sim.dig(area),
+            Action::Blast { centre, radius } => self.sim.damage.blast(&mut self.sim.matter, *centre, *radius),
             Action::Spawn(body) => _ = self.spawn(body.clone()),
             Action::Attach { body, area, material } => {
-                _ = self.find_body(body).map(|id| self.matter.attach(id, area, *material))
+                _ = self.find_body(body).map(|id| self.sim.attach(id, area, *material))
             }
         }
     }

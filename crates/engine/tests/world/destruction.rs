@@ -6,7 +6,7 @@ fn a_cut_leaves_two_bodies_with_the_motion_of_their_pixels() {
     let mut world = weightless(400, 400);
     let bar = world
         .add("steel", Area::rect(150, 195, 100, 10), |body| body.name("bar").tag(7).spin(60.0).velocity(30.0, 0.0));
-    assert_eq!(world.dig(Area::rect(180, 0, 10, 400)), Ok(100));
+    assert_eq!(world.dig(Area::rect(180, 0, 10, 400)).unwrap().total(), 100);
     let pieces: Vec<_> = world.bodies().map(|body| (body.name(), body.tag(), body.pixels(), body.position())).collect();
     assert_eq!(pieces, [(Some("bar"), 7, 600, Vec2::new(220.0, 200.0)), (None, 7, 300, Vec2::new(165.0, 200.0))]);
     for body in world.bodies() {

@@ -1,11 +1,11 @@
 //! Powders and liquids.
 
 use super::Tray;
+use crate::Hills;
 use crate::base::cell::{Cell, Material};
 use crate::base::math::Rect;
 use crate::base::settings::{Edges, Settings};
 use crate::materials::Materials;
-use crate::world::Hills;
 
 fn settled(map: &str) -> String {
     Tray::of(map).sleeps_within(100).map()

@@ -29,7 +29,7 @@ impl Scene {
         writer.settings();
         writer.text += &world.materials().to_toml_over(&Materials::builtin());
         writer.grid();
-        world.matter.bodies.iter().for_each(|body| writer.body(body));
+        world.matter().bodies.iter().for_each(|body| writer.body(body));
         joints.iter().for_each(|joint| writer.joint(joint));
         world.schedule.iter().for_each(|scheduled| writer.action(scheduled));
         // Better to hear now than when the world is gone and the file will not open.
@@ -141,7 +141,7 @@ impl Writer<'_> {
 
     fn body(&mut self, body: &BodyMatter) {
         let (world, bitmap) = (self.world, &body.shape.bitmap);
-        let now = world.matter.placement(body.id);
+        let now = world.matter().placement(body.id);
         self.line("\n[[body]]");
         let traits = Traits { name: self.names.get(&body.id).cloned(), ..body.traits.clone() };
         let (angle, spin) = (now.pose.rotation.degrees(), now.spin.to_degrees());
@@ -239,7 +239,7 @@ impl Writer<'_> {
 /// An empty cell for each grain in flight: its own, or the nearest above or below it, or one in a later column.
 fn landed_grains(world: &World) -> BTreeMap<(i32, i32), Material> {
     let (bounds, mut landed) = (world.grid().bounds(), BTreeMap::new());
-    for grain in world.matter.grains() {
+    for grain in world.matter().grains() {
         let (x, y) = grain.position.cell();
         let (x, y) = (x.clamp(0, bounds.right - 1), y.clamp(0, bounds.bottom - 1));
         let column = |x: i32| (0..=y).rev().chain(y + 1..bounds.bottom).map(move |y| (x, y));

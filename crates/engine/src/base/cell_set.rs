@@ -7,13 +7,13 @@ const NO_TILE: u32 = u32::MAX;
 
 /// One bit a cell, in tiles of 64×64 that are made when first marked.
 #[derive(Default)]
-pub(super) struct Marks {
+pub(crate) struct CellSet {
     chunks: Chunks,
     tile_of_place: Vec<u32>,
     tiles: Vec<(usize, [u64; 64])>,
 }
 
-impl Marks {
+impl CellSet {
     /// Empties the set, for cells within `world`.
     pub fn reset(&mut self, world: Rect) {
         self.chunks = Chunks::of(world);

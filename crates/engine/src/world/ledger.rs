@@ -25,7 +25,7 @@ pub struct LedgerRow {
 impl World {
     /// The account of every material that has been in the world. It counts every cell, so it is slow in a large one.
     pub fn ledger(&self) -> Vec<LedgerRow> {
-        let matter = &self.matter;
+        let matter = &self.sim.matter;
         let [mut grid, mut bodies, mut flying] = [[0; 256]; 3];
         matter.grid.count_into(&mut grid);
         matter
@@ -42,8 +42,7 @@ impl World {
             added: matter.ledger.added(material),
             removed: matter.ledger.removed(material),
         };
-        matter
-            .materials
+        self.materials()
             .iter()
             .map(row)
             .filter(|row| row.added + row.removed + row.grid + row.bodies + row.flying > 0)
@@ -53,12 +52,12 @@ impl World {
     /// A hash of all simulated state. Within one release it is the same on every platform, thread count and
     /// [`Simd`](crate::Simd).
     pub fn hash(&self) -> u64 {
-        let (matter, mut hasher) = (&self.matter, Xxh3::new());
+        let (matter, mut hasher) = (&self.sim.matter, Xxh3::new());
         matter.grid.hash_into(&mut hasher);
         matter.physics.hash_into(&mut hasher);
         matter.ledger.hash_into(&mut hasher);
-        hasher.update(&matter.steps.to_le_bytes());
-        let mut bytes = matter.wind.to_le_bytes().to_vec();
+        hasher.update(&matter.conditions.steps.to_le_bytes());
+        let mut bytes = matter.conditions.wind.to_le_bytes().to_vec();
         for body in matter.bodies.iter() {
             bytes.extend(body.shape.bitmap.width().to_le_bytes());
             bytes.extend(body.shape.bitmap.cells().iter().flat_map(|cell| [cell.material.byte(), cell.extra]));
@@ -71,7 +70,7 @@ impl World {
             );
             bytes.extend([grain.cell.material.byte(), grain.cell.extra]);
         }
-        for fuse in &matter.fuses {
+        for fuse in &self.sim.damage.fuses {
             bytes.extend([fuse.x.to_le_bytes(), fuse.y.to_le_bytes(), fuse.radius.to_le_bytes()].as_flattened());
         }
         hasher.update(&bytes);

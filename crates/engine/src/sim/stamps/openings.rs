@@ -1,13 +1,13 @@
 //! The quick way out for liquid that a body has run into: straight to an opening of its own pool. Liquid is all alike,
 //! so no path needs to be found or shifted. What finds no opening here is left to the search in `displacement`.
 
-use super::Matter;
-use super::displacement::{Mover, Toll};
-use super::pools::{Pools, free_columns, top_of_liquid};
+use super::push::Push;
+use super::site::StampSite;
 use super::stamp::Stamp;
 use crate::Material;
 use crate::base::cell::Cell;
 use crate::grid::Grid;
+use crate::sim::pools::{Pools, free_columns, top_of_liquid};
 
 /// An opening one row lower is as good as one this many columns nearer. That gives a hull a low bow wave.
 const COLUMNS_PER_ROW: i32 = 8;
@@ -33,6 +33,19 @@ pub(super) struct Openings {
 }
 
 impl Openings {
+    pub fn drain(&mut self, site: &mut StampSite, in_the_way: &[(i32, i32)], push: &mut Push) {
+        if !in_the_way.iter().any(|&(x, y)| site.grid.material(x, y).is_liquid()) {
+            return;
+        }
+        self.find(site.grid, push.new, in_the_way);
+        for covered in self.covered.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
+            let (key, found) = ((covered[0].0, covered[0].1), &mut self.found);
+            let first = found.partition_point(|opening| (opening.pool, opening.liquid) < key);
+            let end = found.partition_point(|opening| (opening.pool, opening.liquid) <= key);
+            spill(site, covered.iter().map(|&(.., x, y)| (x, y)), &mut found[first..end], push);
+        }
+    }
+
     fn find(&mut self, grid: &Grid, stamp: &Stamp, in_the_way: &[(i32, i32)]) {
         let Self { pools, found, covered } = self;
         let top = pools.find_runs(grid, stamp.rect).top;
@@ -64,42 +77,19 @@ impl Openings {
     }
 }
 
-impl Matter {
-    pub(super) fn spill_into_openings(&mut self, in_the_way: &[(i32, i32)], mover: &Mover, toll: &mut Toll) {
-        if !in_the_way.iter().any(|&(x, y)| self.grid.material(x, y).is_liquid()) {
-            return;
+/// Fills the openings in order, and then the cells above them, for as long as that gets anywhere.
+fn spill(site: &mut StampSite, covered: impl Iterator<Item = (i32, i32)>, openings: &mut [Opening], push: &mut Push) {
+    let mut places = (0..openings.len()).cycle();
+    for (x, y) in covered {
+        let is_free = |&place: &usize| {
+            let Opening { x, y, .. } = openings[place];
+            y >= 0 && site.grid.material(x, y).is_airy()
+        };
+        let Some(place) = places.by_ref().take(openings.len()).find(is_free) else { return };
+        let (opening, speed) = (&mut openings[place], push.charge_for(site, (x, y)));
+        if !push.put_or_throw(site, (opening.x, opening.y), site.grid.get(x, y), speed) {
+            opening.y -= 1;
         }
-        let mut openings = std::mem::take(&mut self.scratch.openings);
-        openings.find(&self.grid, &self.bodies[mover.id].stamp, in_the_way);
-        for covered in openings.covered.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
-            let (key, found) = ((covered[0].0, covered[0].1), &mut openings.found);
-            let first = found.partition_point(|opening| (opening.pool, opening.liquid) < key);
-            let end = found.partition_point(|opening| (opening.pool, opening.liquid) <= key);
-            self.spill(covered.iter().map(|&(.., x, y)| (x, y)), &mut found[first..end], mover, toll);
-        }
-        self.scratch.openings = openings;
-    }
-
-    /// Fills the openings in order, and then the cells above them, for as long as that gets anywhere.
-    fn spill(
-        &mut self,
-        covered: impl Iterator<Item = (i32, i32)>,
-        openings: &mut [Opening],
-        mover: &Mover,
-        toll: &mut Toll,
-    ) {
-        let mut places = (0..openings.len()).cycle();
-        for (x, y) in covered {
-            let is_free = |&place: &usize| {
-                let Opening { x, y, .. } = openings[place];
-                y >= 0 && self.grid.material(x, y).is_airy()
-            };
-            let Some(place) = places.by_ref().take(openings.len()).find(is_free) else { return };
-            let (opening, speed) = (&mut openings[place], self.charge_for((x, y), mover, toll));
-            if !self.put_or_throw((opening.x, opening.y), self.grid.get(x, y), speed, mover, toll) {
-                opening.y -= 1;
-            }
-            self.grid.set(x, y, Cell::STAMP);
-        }
+        site.grid.set(x, y, Cell::STAMP);
     }
 }

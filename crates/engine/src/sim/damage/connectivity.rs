@@ -1,25 +1,24 @@
 //! Finds out whether something holds the ground around a cut, 64 cells of a row at a time.
 
-use super::bits::columns_of;
-use super::marks::Marks;
-use super::terrain::Terrain;
-use crate::base::bits::runs_through;
+use crate::base::bits::{columns_of, runs_through};
+use crate::base::cell_set::CellSet;
 use crate::base::math::Rect;
 use crate::physics::Ground;
+use crate::sim::terrain::Terrain;
 use std::ops::Range;
 
-/// A cut-off piece of more pixels than this stays put. It bounds the flood after an edit.
+/// A cut-off piece of more pixels than this stays put. It bounds the search after an edit.
 const MAX_FALLING_PIXELS: u32 = 65_536;
 
 /// Some of the 64 cells from `x` on, which is a multiple of 64. The first is in bit 0.
 #[derive(Clone, Copy)]
-struct Word {
+struct Span {
     x: i32,
     y: i32,
     bits: u64,
 }
 
-impl Word {
+impl Span {
     fn cells(self) -> impl Iterator<Item = (i32, i32)> {
         columns_of(self.x, self.bits).map(move |x| (x, self.y))
     }
@@ -31,16 +30,16 @@ impl Word {
 }
 
 #[derive(Default)]
-pub(super) struct Flood {
-    rim: Vec<Word>,
-    /// Cells that earlier floods showed to be held.
-    held: Marks,
-    seen: Marks,
-    flooded: Vec<Word>,
-    stack: Vec<Word>,
+pub(super) struct Connectivity {
+    rim: Vec<Span>,
+    /// Cells that earlier searches showed to be held.
+    held: CellSet,
+    seen: CellSet,
+    reached: Vec<Span>,
+    stack: Vec<Span>,
 }
 
-impl Flood {
+impl Connectivity {
     /// Has these cells of a row looked at, if they are solid.
     pub fn suspect(&mut self, world: Rect, y: i32, columns: Range<i32>) {
         let (start, end) = (columns.start.max(0), columns.end.min(world.right));
@@ -51,7 +50,7 @@ impl Flood {
                 // A cut comes row by row, so a word that is listed already is among the last few.
                 match self.rim.iter_mut().rev().take(8).find(|word| (word.x, word.y) == (x, y)) {
                     Some(word) => word.bits |= bits,
-                    None => self.rim.push(Word { x, y, bits }),
+                    None => self.rim.push(Span { x, y, bits }),
                 }
             }
         }
@@ -59,66 +58,66 @@ impl Flood {
 
     /// Call it after `suspect`, and before `next_loose_island`.
     pub fn begin(&mut self, world: Rect) {
-        // Row by row, each flood soon meets the one before it.
+        // Row by row, each search soon meets the one before it.
         self.rim.sort_unstable_by_key(|word| (word.y, word.x));
         self.held.reset(world);
     }
 
     /// The cells of a suspect piece that nothing holds.
     pub fn next_loose_island(&mut self, terrain: &Terrain<'_>) -> Option<Vec<(i32, i32)>> {
-        while let Some(Word { x, y, bits }) = self.rim.pop() {
+        while let Some(Span { x, y, bits }) = self.rim.pop() {
             let solid = terrain.solid_bits(x, y);
             let mut suspects = bits & solid;
             while let unknown @ 1.. = suspects & !self.held.word(x, y) {
-                let run = Word { x, y, bits: runs_through(unknown & unknown.wrapping_neg(), solid) };
+                let run = Span { x, y, bits: runs_through(unknown & unknown.wrapping_neg(), solid) };
                 suspects &= !run.bits;
                 if self.touches_held(run, terrain.grid.bounds()) {
                     self.held.insert_word(x, y, run.bits);
                 } else if self.is_held(terrain, run) {
-                    self.flooded.iter().for_each(|word| self.held.insert_word(word.x, word.y, word.bits));
+                    self.reached.iter().for_each(|word| self.held.insert_word(word.x, word.y, word.bits));
                 } else {
-                    self.rim.push(Word { x, y, bits: suspects });
-                    return Some(self.flooded.iter().flat_map(|word| word.cells()).collect());
+                    self.rim.push(Span { x, y, bits: suspects });
+                    return Some(self.reached.iter().flat_map(|word| word.cells()).collect());
                 }
             }
         }
         None
     }
 
-    fn touches_held(&self, word: Word, world: Rect) -> bool {
+    fn touches_held(&self, word: Span, world: Rect) -> bool {
         word.is_on_border(world) || (word.y - 1..=word.y + 1).any(|y| self.held.word(word.x, y) & word.bits != 0)
     }
 
-    /// Gathers the solids joined to `start` into `flooded`, and stops as soon as something is found to hold them.
+    /// Gathers the solids joined to `start` into `reached`, and stops as soon as something is found to hold them.
     /// It goes depth first toward the nearer side of the world, which is 64 times as quick as going down.
-    fn is_held(&mut self, terrain: &Terrain<'_>, start: Word) -> bool {
+    fn is_held(&mut self, terrain: &Terrain<'_>, start: Span) -> bool {
         let world = terrain.grid.bounds();
         let is_permanent = |(x, y)| terrain.materials.get(terrain.grid.material(x, y)).permanent;
         let mut pixels = 0;
         self.seen.reset(world);
-        self.flooded.clear();
+        self.reached.clear();
         self.stack.clear();
         self.stack.push(start);
-        while let Some(Word { x, y, bits: seeds }) = self.stack.pop() {
+        while let Some(Span { x, y, bits: seeds }) = self.stack.pop() {
             let seeds = seeds & !self.seen.word(x, y);
             let bits = if seeds == 0 { 0 } else { runs_through(seeds, terrain.solid_bits(x, y)) };
             if bits == 0 {
                 continue;
             }
-            let word = Word { x, y, bits };
+            let word = Span { x, y, bits };
             self.seen.insert_word(x, y, bits);
-            self.flooded.push(word);
+            self.reached.push(word);
             pixels += bits.count_ones();
             let first = (x + bits.trailing_zeros() as i32, y);
             if self.touches_held(word, world) || is_permanent(first) || pixels > MAX_FALLING_PIXELS {
                 return true;
             }
-            let (left, right) = (Word { x: x - 64, y, bits: bits << 63 }, Word { x: x + 64, y, bits: bits >> 63 });
+            let (left, right) = (Span { x: x - 64, y, bits: bits << 63 }, Span { x: x + 64, y, bits: bits >> 63 });
             let sides = if 2 * start.x < world.right { [right, left] } else { [left, right] };
-            self.stack.extend([Word { y: y - 1, ..word }, Word { y: y + 1, ..word }]);
+            self.stack.extend([Span { y: y - 1, ..word }, Span { y: y + 1, ..word }]);
             self.stack.extend(sides.into_iter().filter(|side| side.bits != 0));
         }
         // Only one cell of each word has been looked at for bedrock.
-        self.flooded.iter().flat_map(|word| word.cells()).any(is_permanent)
+        self.reached.iter().flat_map(|word| word.cells()).any(is_permanent)
     }
 }

@@ -1,17 +1,17 @@
 //! The cells of the grid that a body covers, and the faces through which loose matter acts on it.
 
-use super::bits::columns_of;
+use crate::base::bits::columns_of;
 use crate::base::math::{Pose, Rect, SIDES, Vec2};
 use crate::shape::Shape;
 
 /// An index into [`SIDES`].
-pub(super) type Side = usize;
-pub(super) const TOP: Side = 0;
-pub(super) const BOTTOM: Side = 3;
+pub(crate) type Side = usize;
+pub(crate) const TOP: Side = 0;
+pub(crate) const BOTTOM: Side = 3;
 
 /// A side of a covered cell whose neighbour there is not covered.
 #[derive(Clone, Copy)]
-pub(super) struct Face {
+pub(crate) struct Face {
     pub x: i32,
     pub y: i32,
     pub side: Side,
@@ -31,8 +31,18 @@ impl Face {
     }
 }
 
+/// How one body is marked in the grid. Only bodies near loose matter are.
 #[derive(Clone, Default)]
-pub(super) struct Stamp {
+pub(crate) struct Imprint {
+    pub pose: Option<Pose>,
+    /// Follows from the body's shape and `pose`.
+    pub stamp: Stamp,
+    /// The forces on the body have not been found since the stamp, or what lies round it, changed.
+    pub is_unsurveyed: bool,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Stamp {
     pub rect: Rect,
     /// A bit for each cell of `rect`. Each row starts a new word.
     covered: Vec<u64>,

@@ -1,22 +1,20 @@
 //! The search for a free place for one loose cell, which never leads through a wall.
 
-use super::Matter;
-use super::displacement::has_weight;
-use super::marks::Marks;
-use super::stamp::Stamp;
-use crate::BodyId;
+use super::stamp::{Imprint, Stamp};
+use crate::base::cell_set::CellSet;
 use crate::base::math::{Rect, SIDES, Vec2};
 use crate::grid::Grid;
+use crate::shape::Shape;
 
 /// How many cells from a place beside a body the search may start.
 const REACH: i32 = 2;
 /// How many cells a search may look at: enough to go round a body, and to cross a large hollow.
-pub(super) const ROUND_A_BODY: usize = 500;
+pub(crate) const ROUND_A_BODY: usize = 500;
 pub(super) const ACROSS_A_HOLLOW: usize = 50_000;
 
 #[derive(Default)]
-pub(super) struct RoomSearch {
-    seen: Marks,
+pub(crate) struct RoomSearch {
+    seen: CellSet,
     queue: Vec<(i32, i32)>,
 }
 
@@ -46,9 +44,29 @@ impl RoomSearch {
                 return Some((x, y));
             }
             let beside = SIDES.map(|(dx, dy)| (x + dx, y + dy)).into_iter();
-            queue.extend(beside.filter(|&next| is_open(next, !has_weight(material(x, y)))).filter(&mut is_new));
+            queue.extend(beside.filter(|&next| is_open(next, !material(x, y).has_weight())).filter(&mut is_new));
         }
         None
+    }
+
+    /// A free cell on the same side of a body's walls as `place`, which is in the body's frame and beside it.
+    pub fn beside(
+        &mut self,
+        grid: &Grid,
+        shape: &Shape,
+        imprint: &Imprint,
+        place: Vec2,
+        most_cells: usize,
+    ) -> Option<(i32, i32)> {
+        let pose = imprint.pose?;
+        let is_in_sight = |&(x, y): &(i32, i32)| {
+            let [from, to] = [(place + shape.centre).cell(), shape.pixel_under(pose, Vec2::centre_of(x, y))];
+            let between = Rect::new(from.0, from.1, 1, 1).union(Rect::new(to.0, to.1, 1, 1));
+            between.cells().all(|(x, y)| !shape.bitmap.is_set(x, y))
+        };
+        let near = around(pose.to_world(place).cell(), REACH);
+        let starts = near.filter(is_in_sight).filter(|&cell| is_beside(&imprint.stamp, cell));
+        self.find(grid, &imprint.stamp, starts, most_cells)
     }
 }
 
@@ -58,20 +76,4 @@ fn around((x, y): (i32, i32), reach: i32) -> impl Iterator<Item = (i32, i32)> {
 
 fn is_beside(stamp: &Stamp, cell: (i32, i32)) -> bool {
     around(cell, 1).any(|(x, y)| stamp.covers(x, y))
-}
-
-impl Matter {
-    /// A free cell on the same side of a body's walls as `place`, which is in the body's frame and beside it.
-    pub(super) fn room_beside(&mut self, id: BodyId, place: Vec2, most_cells: usize) -> Option<(i32, i32)> {
-        let body = &self.bodies[id];
-        let (shape, pose) = (&body.shape, body.stamped_at?);
-        let is_in_sight = |&(x, y): &(i32, i32)| {
-            let [from, to] = [(place + shape.centre).cell(), shape.pixel_under(pose, Vec2::centre_of(x, y))];
-            let between = Rect::new(from.0, from.1, 1, 1).union(Rect::new(to.0, to.1, 1, 1));
-            between.cells().all(|(x, y)| !shape.bitmap.is_set(x, y))
-        };
-        let near = around(pose.to_world(place).cell(), REACH);
-        let starts = near.filter(is_in_sight).filter(|&cell| is_beside(&body.stamp, cell));
-        self.scratch.room.find(&self.grid, &body.stamp, starts, most_cells)
-    }
 }

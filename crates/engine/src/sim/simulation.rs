@@ -1,0 +1,117 @@
+//! The parts of a simulation, and the step that calls them in order.
+
+use super::bodies::BodyMatter;
+use super::conditions::Conditions;
+use super::damage::{Damage, clear_excess_debris};
+use super::event::Event;
+use super::flight::fly_grains;
+use super::forces::Forces;
+use super::matter::Matter;
+use super::terrain::Terrain;
+use crate::base::scratch::Scratch;
+use crate::grid::{Grid, GridEvents};
+use crate::{Edges, Simd};
+
+/// A part of a step, for [`World::step_timed`](crate::World::step_timed).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Phase {
+    /// Scheduled actions and explosives.
+    Edits,
+    /// The weight, bearing, lift and drag of loose matter on bodies.
+    Loads,
+    /// Contacts, joints and the motion of bodies.
+    Bodies,
+    /// Marking bodies in the grid, and moving loose cells out of their way.
+    Stamping,
+    /// Damage from impacts.
+    Fracture,
+    /// Falling, levelling and reactions in the grid.
+    Grid,
+    /// Reactions in bodies, and the collapse of what has burnt through.
+    Burning,
+    /// Grains in flight.
+    Flight,
+    /// Waking sleepers and clearing debris.
+    Sleep,
+}
+
+/// Everything that is simulated.
+#[derive(Clone)]
+pub(crate) struct Simulation {
+    pub matter: Matter,
+    pub(super) forces: Forces,
+    pub damage: Damage,
+    grid_events: Scratch<GridEvents>,
+}
+
+impl Simulation {
+    pub fn new(conditions: Conditions, grid: Grid) -> Self {
+        let (forces, damage, grid_events) = Default::default();
+        Self { matter: Matter::new(conditions, grid), forces, damage, grid_events }
+    }
+
+    /// Advances by one sixtieth of a second, and calls `ended` after each phase.
+    pub fn step(&mut self, simd: Simd, threads: usize, mut ended: impl FnMut(Phase)) {
+        let Self { matter, forces, damage, grid_events } = self;
+        damage.set_off_fuses(matter);
+        damage.cuts.settle(matter);
+        ended(Phase::Edits);
+
+        forces.apply(&matter.conditions, &matter.grid, &matter.bodies, &mut matter.stamps, &mut matter.physics);
+        ended(Phase::Loads);
+
+        matter.physics.step(&Terrain { grid: &matter.grid, materials: &matter.conditions.materials }, simd);
+        remove_departed_bodies(matter);
+        ended(Phase::Bodies);
+
+        let (stamps, mut site) = matter.stamping();
+        stamps.follow_bodies(&mut site);
+        ended(Phase::Stamping);
+
+        damage.break_on_impacts(matter);
+        ended(Phase::Fracture);
+
+        let (stamps, mut site) = matter.stamping();
+        stamps.follow_loose_matter(&mut site);
+        site.grid.step(&site.conditions.materials, site.ledger, site.conditions.steps, simd, threads, grid_events);
+        damage.note_reactions(grid_events);
+        grid_events.sprays.drain(..).for_each(|spray| stamps.launch(&mut site, spray));
+        ended(Phase::Grid);
+
+        damage.react_in_bodies(matter);
+        ended(Phase::Burning);
+
+        let (stamps, mut site) = matter.stamping();
+        fly_grains(stamps, &mut site);
+        ended(Phase::Flight);
+
+        forces.wake_disturbed(
+            &matter.conditions,
+            &matter.grid,
+            &mut matter.bodies,
+            &mut matter.stamps,
+            &mut matter.physics,
+        );
+        clear_excess_debris(matter);
+        // Last, because any part of the step, or an edit before it, may have broken one.
+        matter.events.extend(matter.physics.take_broken_joints().map(|joint| Event::JointBroke { joint }));
+        ended(Phase::Sleep);
+        matter.conditions.steps += 1;
+    }
+}
+
+fn remove_departed_bodies(matter: &mut Matter) {
+    if matter.conditions.settings.edges != Edges::Open {
+        return;
+    }
+    for index in 0..matter.physics.moved().len() {
+        let id = matter.physics.moved()[index];
+        let is_outside = |body: &BodyMatter| {
+            body.shape.bounds(matter.physics.pose(id)).intersection(matter.grid.bounds()).is_empty()
+        };
+        if matter.bodies.get(id).is_some_and(is_outside) {
+            matter.remove_body(id);
+        }
+    }
+}
