@@ -1,5 +1,7 @@
-//! The grid of cells, and how its loose cells move and react. `step.rs` tells the story.
+//! The grid of cells, and how its loose cells move and react. `automaton.rs` tells the story.
 
+mod automaton;
+mod dirty;
 mod liquids;
 mod motion;
 mod plane;
@@ -10,6 +12,8 @@ mod storage;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use motion::kernel::simd_name;
+pub(crate) use automaton::Automaton;
+pub(crate) use motion::dispatch::simd_name;
 pub(crate) use record::GridCache;
-pub(crate) use storage::{CHUNK, Grid, GridEvents, Spray};
+pub(crate) use step::{GridEvents, GridStep, Spray};
+pub(crate) use storage::Grid;

@@ -1,8 +1,27 @@
 //! One byte for every cell, in rows of whole cache lines.
 
+use crate::base::bits::set_bits;
+
 /// How many cells the kernel takes at once: one cache line, and one bit each in a `u64`.
 pub(super) const WORD: usize = 64;
 pub(super) type Word = [u8; WORD];
+
+/// Some cells of one word.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Patch {
+    pub y: u32,
+    /// Counted in words from the world's left side.
+    pub column: u32,
+    pub cells: u64,
+}
+
+impl Patch {
+    /// The column and row of each cell, from the left.
+    #[inline(always)]
+    pub fn places(self) -> impl Iterator<Item = (i32, i32)> {
+        set_bits(self.cells).map(move |lane| ((self.column as usize * WORD + lane) as i32, self.y as i32))
+    }
+}
 
 #[derive(Debug)]
 pub(super) struct Plane {

@@ -73,15 +73,15 @@ impl Grid {
 
     fn wake_as(&mut self, cache: &GridCache) -> Result<(), Error> {
         let rows = self.settings.height as usize + 1;
-        let chunks = self.words_across() * self.settings.height.div_ceil(super::CHUNK as u32) as usize;
-        if cache.masks.len() != self.strips.len() * rows
+        let chunks = self.chunks().count();
+        if cache.masks.len() != self.dirty.len() * rows
             || !cache.chunks.is_sorted_by(|a, b| a < b)
             || cache.chunks.last().is_some_and(|&last| last as usize >= chunks)
         {
             return Err(Error::invalid("the list of awake cells", "does not fit the grid"));
         }
-        for (strip, masks) in self.strips.iter_mut().zip(cache.masks.chunks(rows)) {
-            masks.iter().enumerate().filter(|&(_, &mask)| mask != 0).for_each(|(y, &mask)| strip.stirred.mark(y, mask));
+        for (strip, masks) in self.dirty.iter_mut().zip(cache.masks.chunks(rows)) {
+            masks.iter().enumerate().filter(|&(_, &mask)| mask != 0).for_each(|(y, &mask)| strip.mark(y, mask));
         }
         self.awake_chunks.clone_from(&cache.chunks);
         Ok(())

@@ -1,19 +1,16 @@
-//! The cells of a world.
+//! The cells of a world, and which of them are awake.
 
 use std::ops::Range;
 
 use xxhash_rust::xxh3::Xxh3;
 
+use super::dirty::{DirtyWords, STRIP_WORDS, dirtied_by};
+use super::plane::{Plane, WORD};
 use crate::base::bits::set_bits;
 use crate::base::cell::{Cell, Material};
-use crate::base::math::{Rect, Vec2};
+use crate::base::chunk_map::{CHUNK, ChunkIndex, Chunks};
+use crate::base::math::Rect;
 use crate::base::settings::{Edges, Settings};
-use crate::grid::liquids::levelling::Leveller;
-use crate::grid::motion::strip::{STRIP_WORDS, Strip, stirred_by};
-use crate::grid::plane::{Plane, WORD};
-
-/// The side of a chunk, in cells.
-pub(crate) const CHUNK: i32 = WORD as i32;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Grid {
@@ -21,35 +18,10 @@ pub(crate) struct Grid {
     /// Stamps pad each row to whole words. One more row lies under the world: stamps too, or air if it is open.
     pub(super) materials: Plane,
     pub(super) extras: Plane,
-    pub(super) strips: Vec<Strip>,
-    /// Follows from what the strips have stirred.
-    pub(super) awake_chunks: Vec<u32>,
-    pub(super) leveller: Leveller,
-    /// Scratch: the cells that cling and may move in this step.
-    pub(super) clinging: Vec<(i32, i32)>,
-    #[cfg(feature = "threads")]
-    pub(super) workers: crate::grid::motion::threads::Workers,
-}
-
-/// What a step did that the rest of the world must hear of. A step appends; the caller clears.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct GridEvents {
-    pub solids_lost: Vec<(i32, i32)>,
-    pub solids_gained: Vec<(i32, i32)>,
-    /// Column, row and radius.
-    pub blasts: Vec<(i32, i32, f32)>,
-    pub sprays: Vec<Spray>,
-}
-
-/// A drop that has left the grid. The caller must put it in flight, or it is lost.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Spray {
-    pub cell: Cell,
-    /// The cell that it left, and the one from which it flies.
-    pub from: (i32, i32),
-    pub at: (i32, i32),
-    /// Pixels per second.
-    pub velocity: Vec2,
+    /// One for each strip, since the start of the last step.
+    pub(super) dirty: Vec<DirtyWords>,
+    /// Follows from the dirty words.
+    pub(super) awake_chunks: Vec<ChunkIndex>,
 }
 
 impl Grid {
@@ -63,17 +35,13 @@ impl Grid {
         if settings.edges != Edges::Open {
             materials.row_mut(height).fill(Material::STAMP.byte());
         }
-        let strip = |first: usize| Strip::new(first..words.min(first + STRIP_WORDS), height);
+        let strip = |first: usize| DirtyWords::new(first..words.min(first + STRIP_WORDS), height + 1);
         Self {
             settings: *settings,
             materials,
             extras: Plane::new(words, height + 1),
-            strips: (0..words).step_by(STRIP_WORDS).map(strip).collect(),
+            dirty: (0..words).step_by(STRIP_WORDS).map(strip).collect(),
             awake_chunks: Vec::new(),
-            leveller: Leveller::default(),
-            clinging: Vec::new(),
-            #[cfg(feature = "threads")]
-            workers: crate::grid::motion::threads::Workers::default(),
         }
     }
 
@@ -85,6 +53,11 @@ impl Grid {
     #[inline]
     pub fn bounds(&self) -> Rect {
         Rect::new(0, 0, self.settings.width as i32, self.settings.height as i32)
+    }
+
+    #[inline]
+    pub fn chunks(&self) -> Chunks {
+        Chunks::of(self.bounds())
     }
 
     #[inline]
@@ -134,7 +107,7 @@ impl Grid {
     pub fn set(&mut self, x: i32, y: i32, cell: Cell) {
         if self.contains(x, y) && self.get(x, y) != cell {
             self.put(x, y, cell);
-            self.list_chunk(x as usize / WORD, y as usize);
+            self.list_chunk(x, y);
         }
     }
 
@@ -155,8 +128,8 @@ impl Grid {
                 changed |= u64::from(new != old) << (x % WORD);
             }
             if changed != 0 {
-                self.stir_word(column, y, changed);
-                self.list_chunk(column, y);
+                self.wake_word(column, y, changed);
+                self.list_chunk(column as i32 * CHUNK, y as i32);
             }
         }
     }
@@ -166,7 +139,7 @@ impl Grid {
     pub(super) fn put(&mut self, x: i32, y: i32, cell: Cell) {
         self.materials.set(x as usize, y as usize, cell.material.byte());
         self.extras.set(x as usize, y as usize, cell.extra);
-        self.stir(x, y);
+        self.wake(x, y);
     }
 
     #[inline]
@@ -178,44 +151,45 @@ impl Grid {
 
     /// Has the next step look at this cell and those around it.
     #[inline]
-    pub(super) fn stir(&mut self, x: i32, y: i32) {
-        self.stir_word(x as usize / WORD, y as usize, 1 << (x as usize % WORD));
+    pub(super) fn wake(&mut self, x: i32, y: i32) {
+        self.wake_word(x as usize / WORD, y as usize, 1 << (x as usize % WORD));
     }
 
     #[inline]
-    fn stir_word(&mut self, column: usize, y: usize, cells: u64) {
-        self.strips[column / STRIP_WORDS].stirred.mark(y, stirred_by(column % STRIP_WORDS, cells));
+    fn wake_word(&mut self, column: usize, y: usize, cells: u64) {
+        self.dirty[column / STRIP_WORDS].mark(y, dirtied_by(column % STRIP_WORDS, cells));
     }
 
-    fn list_chunk(&mut self, column: usize, y: usize) {
-        let chunk = (y / WORD * self.words_across() + column) as u32;
+    fn list_chunk(&mut self, x: i32, y: i32) {
+        let chunk = self.chunks().at(x, y);
         if let Err(place) = self.awake_chunks.binary_search(&chunk) {
             self.awake_chunks.insert(place, chunk);
         }
     }
 
     pub(super) fn list_awake_chunks(&mut self) {
-        let (across, height) = (self.words_across(), self.settings.height as usize);
+        let (chunks, height) = (self.chunks(), self.settings.height as usize);
         self.awake_chunks.clear();
-        for strip in &self.strips {
-            let rows = &strip.stirred.rows;
+        for strip in &self.dirty {
+            let rows = &strip.rows;
             for band in rows.start / WORD..rows.end.min(height).div_ceil(WORD) {
-                let masks = &strip.stirred.words[band * WORD..height.min((band + 1) * WORD)];
+                let masks = &strip.masks[band * WORD..height.min((band + 1) * WORD)];
                 let words = set_bits(strip.own_words(masks.iter().fold(0, |all, mask| all | mask)));
-                self.awake_chunks.extend(words.map(|word| (band * across + strip.columns.start + word) as u32));
+                let chunk = |word: usize| chunks.at((strip.columns.start + word) as i32 * CHUNK, band as i32 * CHUNK);
+                self.awake_chunks.extend(words.map(chunk));
             }
         }
         self.awake_chunks.sort_unstable();
     }
 
     /// Sorted. Every chunk in which a cell changed in the last step, or since, is among them.
-    pub fn awake_chunks(&self) -> &[u32] {
+    pub fn awake_chunks(&self) -> &[ChunkIndex] {
         &self.awake_chunks
     }
 
     /// What is awake. Together with the cells, this is the grid's whole state.
     pub(super) fn awake_masks(&self) -> impl Iterator<Item = u32> {
-        self.strips.iter().flat_map(|strip| strip.stirred.words.iter().copied())
+        self.dirty.iter().flat_map(|strip| strip.masks.iter().copied())
     }
 
     pub fn count_into(&self, counts: &mut [u64; 256]) {
@@ -250,7 +224,7 @@ impl Grid {
     pub(super) fn wake_all(&mut self) {
         for y in 0..self.settings.height as usize {
             for column in 0..self.words_across() {
-                self.stir_word(column, y, u64::MAX);
+                self.wake_word(column, y, u64::MAX);
             }
         }
         self.list_awake_chunks();

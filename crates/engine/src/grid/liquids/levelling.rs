@@ -11,11 +11,14 @@ use std::mem::take;
 
 use crate::base::bits::{runs_through, set_bits};
 use crate::base::cell::{Kind, Material};
+use crate::base::chunk_map::CHUNK;
+use crate::base::scratch::Scratch;
+use crate::grid::dirty::REACH;
 use crate::grid::motion::lanes::Lanes;
-use crate::grid::motion::strip::{Patch, REACH, STRIP_WORDS};
-use crate::grid::plane::WORD;
-use crate::grid::step::Step;
-use crate::grid::storage::{CHUNK, Grid};
+use crate::grid::motion::passes::Motion;
+use crate::grid::plane::{Patch, WORD};
+use crate::grid::step::GridStep;
+use crate::grid::storage::Grid;
 
 /// Cells that a liquid's edge advances along a floor in one step.
 pub(in crate::grid) const ADVANCE: i32 = 3;
@@ -25,6 +28,7 @@ const RUN_OFF: i32 = REACH as i32;
 /// Scratch, kept so that a step allocates nothing.
 #[derive(Clone, Debug, Default)]
 pub(in crate::grid) struct Leveller {
+    seeds: Vec<Patch>,
     /// A mask for every word of the world: the cells of the pools flooded in this step.
     flooded: Vec<u64>,
     /// The same cells as a list, one pool after another.
@@ -47,35 +51,46 @@ pub(in crate::grid) struct Pool {
     pub lowest: i32,
 }
 
-impl Grid {
+#[derive(Clone, Default)]
+pub(in crate::grid) struct Liquids {
+    leveller: Scratch<Leveller>,
+}
+
+/// What levelling reads and writes.
+pub(super) struct Levelling<'a> {
+    pub grid: &'a mut Grid,
+    motion: &'a mut Motion,
+}
+
+impl Liquids {
     #[inline(always)]
-    pub(in crate::grid) fn level_pools(&mut self, lanes: impl Lanes, step: &mut Step<'_>) {
-        let (mut leveller, across) = (take(&mut self.leveller), self.words_across());
-        if leveller.flooded.is_empty() {
-            leveller.flooded = vec![0; across * self.settings.height as usize];
-        }
-        for strip in 0..self.strips.len() {
-            for index in 0..self.strips[strip].pooled.len() {
-                let mut seeds = self.strips[strip].pooled[index];
-                loop {
-                    seeds.cells &= !leveller.flooded[seeds.y as usize * across + seeds.column as usize];
-                    let Some(lane) = set_bits(seeds.cells).next() else { break };
-                    seeds.cells &= !(1 << lane);
-                    let liquid = self.material((seeds.column as usize * WORD + lane) as i32, seeds.y as i32);
-                    if liquid.kind() == Kind::Liquid {
-                        let first = leveller.patches.len();
-                        self.flood(lanes, Patch { cells: 1 << lane, ..seeds }, liquid, &mut leveller);
-                        self.level(lanes, first, liquid, &mut leveller, step);
-                    }
+    pub fn level(&mut self, lanes: impl Lanes, grid: &mut Grid, motion: &mut Motion, step: &mut GridStep<'_>) {
+        let (leveller, across) = (&mut *self.leveller, grid.words_across());
+        leveller.flooded.resize(across * grid.settings.height as usize, 0);
+        leveller.seeds.clear();
+        leveller.seeds.extend(motion.pooled());
+        let mut levelling = Levelling { grid, motion };
+        for index in 0..leveller.seeds.len() {
+            let mut seeds = leveller.seeds[index];
+            loop {
+                seeds.cells &= !leveller.flooded[seeds.y as usize * across + seeds.column as usize];
+                let Some(lane) = set_bits(seeds.cells).next() else { break };
+                seeds.cells &= !(1 << lane);
+                let liquid = levelling.grid.material((seeds.column as usize * WORD + lane) as i32, seeds.y as i32);
+                if liquid.kind() == Kind::Liquid {
+                    let first = leveller.patches.len();
+                    levelling.flood(lanes, Patch { cells: 1 << lane, ..seeds }, liquid, leveller);
+                    levelling.level(lanes, first, liquid, leveller, step);
                 }
             }
         }
         for patch in leveller.patches.drain(..) {
             leveller.flooded[patch.y as usize * across + patch.column as usize] = 0;
         }
-        self.leveller = leveller;
     }
+}
 
+impl Levelling<'_> {
     /// Levels the pool that was flooded last, whose patches start at `first`.
     #[inline(always)]
     fn level(
@@ -84,7 +99,7 @@ impl Grid {
         first: usize,
         liquid: Material,
         leveller: &mut Leveller,
-        step: &mut Step<'_>,
+        step: &mut GridStep<'_>,
     ) {
         let patches = &leveller.patches[first..];
         if !leveller.openings.is_empty()
@@ -99,7 +114,7 @@ impl Grid {
     /// Lists the cells of the pool that holds `seed`, and its openings.
     #[inline(always)]
     fn flood(&self, lanes: impl Lanes, seed: Patch, liquid: Material, leveller: &mut Leveller) {
-        let (across, height) = (self.words_across(), self.settings.height);
+        let (across, height) = (self.grid.words_across(), self.grid.settings.height);
         let Leveller { flooded, patches, frontier, openings, .. } = leveller;
         openings.clear();
         frontier.push(seed);
@@ -109,11 +124,11 @@ impl Grid {
             if fresh == 0 {
                 continue;
             }
-            let word = self.materials.word(column, y);
+            let word = self.grid.materials.word(column, y);
             let same = lanes.equal(word, &[liquid.byte(); WORD]);
             // Powder too, or a skin of sawdust would hold back a lake.
             let lighter = lanes.between(word, 0, liquid.byte());
-            let resting = same & !self.strips[column / STRIP_WORDS].moved[y][column % STRIP_WORDS];
+            let resting = same & !self.motion.moved(column, y);
             let cells = runs_through(fresh, resting & !flooded[y * across + column]);
             // Pressure reaches through the moving cells on a pool's flank.
             let pressed = runs_through(fresh & resting, same);
@@ -147,7 +162,7 @@ impl Grid {
         let top = pool.iter().min()?;
         openings.retain(|opening| opening.y >= top.y);
         for index in 0..openings.len() {
-            for (x, y) in cells_of(openings[index]) {
+            for (x, y) in Patch::places(openings[index]) {
                 self.follow_floor(x, y, liquid, openings);
             }
         }
@@ -161,15 +176,18 @@ impl Grid {
     #[inline(always)]
     fn list_tops(&self, lanes: impl Lanes, first: usize, lowest: i32, liquid: Material, leveller: &mut Leveller) {
         let Leveller { flooded, patches, tops, .. } = leveller;
-        let flooded_at = |column: usize, y: usize| flooded[y * self.words_across() + column];
+        let flooded_at = |column: usize, y: usize| flooded[y * self.grid.words_across() + column];
         tops.clear();
         for &patch in patches[first..].iter().filter(|patch| (patch.y as i32) < lowest) {
             let (column, mut covered) = (patch.column as usize, 0);
             if let Some(y) = (patch.y as usize).checked_sub(1) {
-                covered = flooded_at(column, y) & lanes.equal(self.materials.word(column, y), &[liquid.byte(); WORD]);
+                covered =
+                    flooded_at(column, y) & lanes.equal(self.grid.materials.word(column, y), &[liquid.byte(); WORD]);
             }
-            for (x, mut y) in cells_of(Patch { cells: patch.cells & !covered, ..patch }) {
-                while self.material(x, y - 1) == liquid && flooded_at(column, y as usize - 1) >> (x % CHUNK) & 1 == 0 {
+            for (x, mut y) in Patch::places(Patch { cells: patch.cells & !covered, ..patch }) {
+                while self.grid.material(x, y - 1) == liquid
+                    && flooded_at(column, y as usize - 1) >> (x % CHUNK) & 1 == 0
+                {
                     y -= 1;
                 }
                 tops.push(Reverse((y, x)));
@@ -177,14 +195,14 @@ impl Grid {
         }
     }
 
-    fn even_out(&mut self, pool: &Pool, leveller: &mut Leveller, step: &mut Step<'_>) {
+    fn even_out(&mut self, pool: &Pool, leveller: &mut Leveller, step: &mut GridStep<'_>) {
         self.surge(pool, &mut leveller.tops, step);
         let mut tops = BinaryHeap::from(take(&mut leveller.tops));
-        let openings = || leveller.openings.iter().copied().flat_map(cells_of);
+        let openings = || leveller.openings.iter().copied().flat_map(Patch::places);
         // A pool's flow grows with its width, so that a lake and a cup take about as long to calm.
         let mut quota = ((2 + pool.size.isqrt() / 3) as f32 * pool.flow) as usize + 1;
         for to in openings() {
-            if quota > 0 && pool.liquid.sinks_in(self.material(to.0, to.1)) {
+            if quota > 0 && pool.liquid.sinks_in(self.grid.material(to.0, to.1)) {
                 let Some(from) = self.take_highest(&mut tops, pool.liquid, to.1) else { break };
                 self.transfer(from, to);
                 quota -= 1;
@@ -216,34 +234,30 @@ impl Grid {
     /// Whether this is still the top of a column. No column drops faster than it could fall, so one that has dropped
     /// that far waits for the next step.
     pub(in crate::grid) fn may_take(&mut self, x: i32, y: i32, liquid: Material) -> bool {
-        if self.material(x, y) != liquid || self.material(x, y - 1) == liquid {
+        if self.grid.material(x, y) != liquid || self.grid.material(x, y - 1) == liquid {
             return false;
         }
-        let fall = self.settings.sand_passes as i32;
-        let has_dropped = y >= fall && *self.moved_word(x, y - fall) >> (x % CHUNK) & 1 != 0;
+        let fall = self.grid.settings.sand_passes as i32;
+        let has_dropped =
+            y >= fall && self.motion.moved(x as usize / WORD, (y - fall) as usize) >> (x % CHUNK) & 1 != 0;
         if has_dropped {
-            self.stir(x, y);
+            self.grid.wake(x, y);
         }
         !has_dropped
     }
 
-    fn moved_word(&mut self, x: i32, y: i32) -> &mut u64 {
-        let column = x as usize / WORD;
-        &mut self.strips[column / STRIP_WORDS].moved[y as usize][column % STRIP_WORDS]
-    }
-
     /// For a cell that has just changed.
     pub(in crate::grid) fn note_move(&mut self, (x, y): (i32, i32)) {
-        *self.moved_word(x, y) |= 1 << (x % CHUNK);
+        self.motion.note_moved(x as usize / WORD, y as usize, 1 << (x % CHUNK));
     }
 
     /// If this opening is at the edge of a liquid on a floor, adds the next few cells, and any ledge within reach.
     fn follow_floor(&self, x: i32, y: i32, liquid: Material, openings: &mut Vec<Patch>) {
-        let is_open = |x: i32, y: i32| liquid.sinks_in(self.get_or_wall(x, y).material);
-        if self.material(x, y + 1) == liquid {
+        let is_open = |x: i32, y: i32| liquid.sinks_in(self.grid.get_or_wall(x, y).material);
+        if self.grid.material(x, y + 1) == liquid {
             return;
         }
-        let side = if self.material(x - 1, y) == liquid { 1 } else { -1 };
+        let side = if self.grid.material(x - 1, y) == liquid { 1 } else { -1 };
         for distance in 0..RUN_OFF {
             let x = x + side * distance;
             if !is_open(x, y) {
@@ -260,21 +274,17 @@ impl Grid {
 
     /// A lighter liquid in the opening is pushed up to its own surface. A plain swap would carry it into another vessel.
     pub(in crate::grid) fn transfer(&mut self, from: (i32, i32), to: (i32, i32)) {
-        let displaced = self.material(to.0, to.1);
-        self.swap(from, to);
+        let displaced = self.grid.material(to.0, to.1);
+        self.grid.swap(from, to);
         self.note_move(from);
         self.note_move(to);
         if !displaced.is_airy() {
-            let surface = (0..to.1).rev().find(|&y| self.material(to.0, y).kind() != Kind::Liquid);
-            if let Some(y) = surface.filter(|&y| self.material(to.0, y).is_airy()) {
-                self.swap(from, (to.0, y));
+            let surface = (0..to.1).rev().find(|&y| self.grid.material(to.0, y).kind() != Kind::Liquid);
+            if let Some(y) = surface.filter(|&y| self.grid.material(to.0, y).is_airy()) {
+                self.grid.swap(from, (to.0, y));
             }
         }
     }
-}
-
-fn cells_of(patch: Patch) -> impl Iterator<Item = (i32, i32)> {
-    set_bits(patch.cells).map(move |lane| ((patch.column as usize * WORD + lane) as i32, patch.y as i32))
 }
 
 fn patch_of(x: i32, y: i32) -> Patch {

@@ -5,12 +5,11 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::levelling::{ADVANCE, Pool, Top};
+use super::levelling::{ADVANCE, Levelling, Pool, Top};
 use crate::base::cell::{Cell, Material};
 use crate::base::math::Vec2;
 use crate::base::random::Random;
-use crate::grid::step::Step;
-use crate::grid::storage::{Grid, Spray};
+use crate::grid::step::{GridStep, Spray};
 
 /// The most columns that a cell runs along the surface in a step. Short runs are likelier, which rounds a wave off.
 const LONGEST_RUN: u32 = 56;
@@ -34,13 +33,13 @@ enum Landing {
     Brink(i32, i32),
 }
 
-impl Grid {
+impl Levelling<'_> {
     /// Runs cells from the tops of columns down the surface, so that a heap of liquid spreads as a wave.
-    pub(in crate::grid) fn surge(&mut self, pool: &Pool, tops: &mut [Top], step: &mut Step<'_>) {
+    pub(in crate::grid) fn surge(&mut self, pool: &Pool, tops: &mut [Top], step: &mut GridStep<'_>) {
         for Reverse((y, x)) in tops.iter_mut().filter(|Reverse((y, _))| y + 1 < pool.lowest) {
-            let mut random = Random::at(self.settings.seed.wrapping_add(1), step.number, *x, *y);
+            let mut random = Random::at(self.grid.settings.seed.wrapping_add(1), step.number, *x, *y);
             for _ in 0..(TRIES * pool.flow + random.between(0.0, 1.0)) as u32 {
-                if !self.material(*x, *y - 1).is_airy() || !self.may_take(*x, *y, pool.liquid) {
+                if !self.grid.material(*x, *y - 1).is_airy() || !self.may_take(*x, *y, pool.liquid) {
                     break;
                 }
                 *y += i32::from(self.try_run((*x, *y), pool.liquid, &mut random, step));
@@ -49,16 +48,17 @@ impl Grid {
     }
 
     /// Returns whether the cell left.
-    fn try_run(&mut self, (x, y): (i32, i32), liquid: Material, random: &mut Random, step: &mut Step<'_>) -> bool {
+    fn try_run(&mut self, (x, y): (i32, i32), liquid: Material, random: &mut Random, step: &mut GridStep<'_>) -> bool {
         let longest = 1 + random.below(LONGEST_RUN);
         let (columns, goal) = (1 + random.below(longest) as i32, y + 1 + random.below(SURE_DROP) as i32);
         let first = random.below(2) as i32 * 2 - 1;
         // A look at where the run would end saves most runs. Shallow liquid runs less.
-        let is_lower = |side: &i32| self.material(x + side * columns, goal) != liquid;
-        let Some(side) = [first, -first].into_iter().find(is_lower).filter(|_| self.material(x, goal) == liquid) else {
+        let is_lower = |side: &i32| self.grid.material(x + side * columns, goal) != liquid;
+        let Some(side) = [first, -first].into_iter().find(is_lower).filter(|_| self.grid.material(x, goal) == liquid)
+        else {
             return false;
         };
-        let throws = self.settings.gravity > 0.0;
+        let throws = self.grid.settings.gravity > 0.0;
         match self.run_along_surface((x, y), side, columns, liquid) {
             Landing::Brink(to_x, to_y) if to_y > y && throws => {
                 let velocity = Vec2::new(side as f32 * random.between(10.0, 45.0), random.between(40.0, 120.0));
@@ -80,7 +80,7 @@ impl Grid {
 
     /// Follows the surface from the top of a column, never higher than that, and a little way over dry ground.
     fn run_along_surface(&self, from: (i32, i32), side: i32, columns: i32, liquid: Material) -> Landing {
-        let at = |x: i32, y: i32| self.get_or_wall(x, y).material;
+        let at = |x: i32, y: i32| self.grid.get_or_wall(x, y).material;
         let (mut x, mut y, mut dry) = (from.0, from.1 - 1, 0);
         for column in 0..2 * columns {
             let (next, mut row) = (x + side, y);
@@ -110,12 +110,12 @@ impl Grid {
         pool: &Pool,
         (x, y): (i32, i32),
         tops: &mut BinaryHeap<Top>,
-        step: &mut Step<'_>,
+        step: &mut GridStep<'_>,
     ) {
-        if self.settings.gravity <= 0.0 || tops.peek().is_none_or(|&Reverse((top, _))| y - top <= LEAST_HEAD) {
+        if self.grid.settings.gravity <= 0.0 || tops.peek().is_none_or(|&Reverse((top, _))| y - top <= LEAST_HEAD) {
             return;
         }
-        let at = |x: i32, y: i32| self.get_or_wall(x, y).material;
+        let at = |x: i32, y: i32| self.grid.get_or_wall(x, y).material;
         // Levelling may have filled the opening.
         let Some(side) = [1, -1].into_iter().find(|&side| at(x - side, y) == pool.liquid && at(x + side, y).is_airy())
         else {
@@ -125,7 +125,7 @@ impl Grid {
             let is_wall = |&rows: &i32| (0..3).any(|back| at(x - side * back, y + direction * rows).is_solid());
             (1..WIDEST_NOZZLE).find(is_wall).unwrap_or(WIDEST_NOZZLE)
         };
-        let mut random = Random::at(self.settings.seed.wrapping_add(2), step.number, x, y);
+        let mut random = Random::at(self.grid.settings.seed.wrapping_add(2), step.number, x, y);
         if rows_to_wall(-1) + rows_to_wall(1) <= WIDEST_NOZZLE
             && random.between(0.0, 1.0) < pool.flow
             && let Some(from) = self.take_highest(tops, pool.liquid, y - LEAST_HEAD)
@@ -137,12 +137,12 @@ impl Grid {
 
     /// Pixels per second, by Torricelli's law.
     fn speed_under(&self, rows: i32) -> f32 {
-        (2.0 * self.settings.gravity * rows as f32).sqrt()
+        (2.0 * self.grid.settings.gravity * rows as f32).sqrt()
     }
 
-    fn throw(&mut self, from: (i32, i32), at: (i32, i32), velocity: Vec2, step: &mut Step<'_>) {
-        step.events.sprays.push(Spray { cell: self.get(from.0, from.1), from, at, velocity });
-        self.put(from.0, from.1, Cell::AIR);
+    fn throw(&mut self, from: (i32, i32), at: (i32, i32), velocity: Vec2, step: &mut GridStep<'_>) {
+        step.events.sprays.push(Spray { cell: self.grid.get(from.0, from.1), from, at, velocity });
+        self.grid.put(from.0, from.1, Cell::AIR);
         self.note_move(from);
     }
 }

@@ -1,36 +1,15 @@
 //! The rules of motion on 64 cells at once, with masks in place of a branch for each cell.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, i8x64, mask8x64, u8x16, u8x64};
+use fearless_simd::{i8x64, mask8x64, u8x16, u8x64};
 
 use super::lanes::{END_LANES, Lanes, Moves, WordPair};
 use crate::base::cell::FIRST_FALLING;
-use crate::base::settings;
 use crate::grid::plane::Word;
 use crate::materials::MaterialSet;
 
 #[derive(Clone, Copy)]
 pub(in crate::grid) struct Vectors<S>(pub S);
-
-/// `None` stands for the reference.
-pub(in crate::grid) fn level_of(simd: settings::Simd) -> Option<Level> {
-    (simd == settings::Simd::Auto).then(Level::new).filter(|level| !level.is_fallback())
-}
-
-pub(crate) fn simd_name(simd: settings::Simd) -> &'static str {
-    match level_of(simd) {
-        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-        Some(Level::Avx512(_)) => "avx512",
-        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-        Some(Level::Avx2(_)) => "avx2",
-        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-        Some(level) if level.as_sse4_2().is_some() => "sse4.2",
-        Some(_) if cfg!(target_arch = "aarch64") => "neon",
-        Some(_) if cfg!(target_arch = "wasm32") => "simd128",
-        Some(_) => "sse2",
-        None => "scalar",
-    }
-}
 
 /// The upper and the lower word of one plane.
 #[derive(Clone, Copy)]

@@ -40,21 +40,3 @@ pub(in crate::grid) trait Lanes: Copy {
 
     fn members(self, word: &Word, set: &MaterialSet) -> u64;
 }
-
-/// Evaluates `$work` with `$lanes` bound to the vectors of `$level`, or to the reference if that is `None`.
-/// Whatever `$work` calls with `$lanes` must be `#[inline(always)]`, to be compiled for those vectors.
-macro_rules! with_lanes {
-    ($level:expr, $lanes:ident => $work:expr) => {
-        match $level {
-            Some(level) => fearless_simd::dispatch!(level, simd => {
-                let $lanes = $crate::grid::motion::kernel::Vectors(simd);
-                $work
-            }),
-            None => {
-                let $lanes = $crate::grid::motion::reference::Reference;
-                $work
-            }
-        }
-    };
-}
-pub(in crate::grid) use with_lanes;

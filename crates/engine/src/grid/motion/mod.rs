@@ -1,10 +1,14 @@
 //! Falling and sliding.
 
-mod caving;
-mod clinging;
+pub(super) mod caving;
+pub(super) mod clinging;
+pub(super) mod dispatch;
+pub(super) mod edges;
 pub(super) mod kernel;
 pub(super) mod lanes;
+pub(super) mod passes;
 pub(super) mod reference;
-pub(super) mod strip;
+mod rows;
+mod strip;
 #[cfg(feature = "threads")]
-pub(super) mod threads;
+mod threads;

@@ -8,24 +8,25 @@ mod records;
 use fearless_simd::Level;
 use xxhash_rust::xxh3::Xxh3;
 
-use super::step::Step;
-use super::{Grid, GridEvents};
+use super::{Automaton, Grid, GridEvents, GridStep};
 use crate::base::cell::{Cell, Material};
 use crate::base::math::Rect;
 use crate::base::settings::Settings;
+use crate::base::workers::Workers;
 use crate::materials::{Ledger, Materials};
 
 /// A grid with its books.
 #[derive(Clone)]
 struct Tray {
     grid: Grid,
+    automaton: Automaton,
     materials: Materials,
     ledger: Ledger,
     events: GridEvents,
     sprays_landed: usize,
     steps: u64,
     level: Option<Level>,
-    threads: usize,
+    workers: Workers,
 }
 
 impl Tray {
@@ -35,8 +36,18 @@ impl Tray {
 
     fn with(settings: Settings) -> Self {
         let (grid, materials) = (Grid::new(&settings), Materials::builtin());
-        let (ledger, events) = Default::default();
-        Self { grid, materials, ledger, events, sprays_landed: 0, steps: 0, level: Some(Level::new()), threads: 1 }
+        let (automaton, ledger, events) = Default::default();
+        Self {
+            grid,
+            automaton,
+            materials,
+            ledger,
+            events,
+            sprays_landed: 0,
+            steps: 0,
+            level: Some(Level::new()),
+            workers: Workers::new(1),
+        }
     }
 
     /// Rows of symbols.
@@ -80,14 +91,17 @@ impl Tray {
         self
     }
 
+    fn step(&mut self) {
+        let (materials, ledger, events) = (&self.materials, &mut self.ledger, &mut self.events);
+        let step = &mut GridStep { number: self.steps, materials, ledger, events };
+        self.automaton.step_on(self.level, &mut self.grid, step, &mut self.workers);
+        self.land_sprays();
+        self.steps += 1;
+    }
+
     /// Steps, and then checks the books.
     fn run(&mut self, steps: u64) -> &mut Self {
-        for number in self.steps..self.steps + steps {
-            let (materials, ledger, events) = (&self.materials, &mut self.ledger, &mut self.events);
-            self.grid.step_on(self.level, self.threads, &mut Step { number, materials, ledger, events });
-            self.land_sprays();
-        }
-        self.steps += steps;
+        (0..steps).for_each(|_| self.step());
         let mut counts = [0; 256];
         self.grid.count_into(&mut counts);
         for material in self.materials.iter() {

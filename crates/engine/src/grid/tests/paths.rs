@@ -6,7 +6,9 @@ use super::Tray;
 use crate::base::cell::Material;
 use crate::base::random::Random;
 use crate::base::settings::{Edges, Settings};
-use crate::grid::motion::lanes::{Lanes, WordPair, with_lanes};
+use crate::base::workers::Workers;
+use crate::grid::motion::dispatch::with_lanes;
+use crate::grid::motion::lanes::{Lanes, WordPair};
 use crate::grid::plane::Word;
 use crate::materials::MaterialSet;
 
@@ -78,7 +80,8 @@ fn threads_change_nothing() {
     for seed in 0..3 {
         let start = jumble(seed, 2100, 450, 1000);
         assert!(start.grid.awake_chunks().len() > 200);
-        let [one, two, three] = [1, 2, 3].map(|threads| Tray { threads, ..start.clone() }.run(30).hash());
+        let [one, two, three] =
+            [1, 2, 3].map(|threads| Tray { workers: Workers::new(threads), ..start.clone() }.run(30).hash());
         assert_eq!([two, three], [one; 2]);
     }
 }

@@ -72,9 +72,7 @@ fn a_damaged_record_is_refused_or_steps() {
             refused += 1;
             continue;
         };
-        for number in 0..5 {
-            tray.grid.step(&tray.materials, &mut tray.ledger, number, crate::Simd::Auto, 1, &mut tray.events);
-        }
+        (0..5).for_each(|_| tray.step());
     }
     assert!((500..2900).contains(&refused), "{refused} were refused");
 }
