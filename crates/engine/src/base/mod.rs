@@ -11,3 +11,4 @@ pub(crate) mod prefetch;
 pub(crate) mod random;
 pub(crate) mod scratch;
 pub(crate) mod settings;
+pub(crate) mod workers;

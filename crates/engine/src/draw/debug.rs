@@ -4,8 +4,8 @@ use super::View;
 use super::colour::{Colour, WHITE};
 use super::frame::{Frame, bounds_of};
 use crate::World;
+use crate::base::chunk_map::CHUNK;
 use crate::base::math::{Rect, Vec2};
-use crate::grid::CHUNK;
 use crate::shape::trace;
 
 const RAW_OUTLINE: Colour = [215, 80, 220, 255];

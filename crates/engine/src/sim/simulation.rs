@@ -9,7 +9,8 @@ use super::forces::Forces;
 use super::matter::Matter;
 use super::terrain::Terrain;
 use crate::base::scratch::Scratch;
-use crate::grid::{Grid, GridEvents};
+use crate::base::workers::Workers;
+use crate::grid::{Automaton, Grid, GridEvents, GridStep};
 use crate::{Edges, Simd};
 
 /// A part of a step, for [`World::step_timed`](crate::World::step_timed).
@@ -42,18 +43,19 @@ pub(crate) struct Simulation {
     pub matter: Matter,
     pub(super) forces: Forces,
     pub damage: Damage,
+    automaton: Automaton,
     grid_events: Scratch<GridEvents>,
 }
 
 impl Simulation {
     pub fn new(conditions: Conditions, grid: Grid) -> Self {
-        let (forces, damage, grid_events) = Default::default();
-        Self { matter: Matter::new(conditions, grid), forces, damage, grid_events }
+        let (forces, damage, automaton, grid_events) = Default::default();
+        Self { matter: Matter::new(conditions, grid), forces, damage, automaton, grid_events }
     }
 
     /// Advances by one sixtieth of a second, and calls `ended` after each phase.
-    pub fn step(&mut self, simd: Simd, threads: usize, mut ended: impl FnMut(Phase)) {
-        let Self { matter, forces, damage, grid_events } = self;
+    pub fn step(&mut self, simd: Simd, workers: &mut Workers, mut ended: impl FnMut(Phase)) {
+        let Self { matter, forces, damage, automaton, grid_events } = self;
         damage.set_off_fuses(matter);
         damage.cuts.settle(matter);
         ended(Phase::Edits);
@@ -74,7 +76,13 @@ impl Simulation {
 
         let (stamps, mut site) = matter.stamping();
         stamps.follow_loose_matter(&mut site);
-        site.grid.step(&site.conditions.materials, site.ledger, site.conditions.steps, simd, threads, grid_events);
+        let Conditions { steps: number, ref materials, .. } = *site.conditions;
+        automaton.step(
+            site.grid,
+            &mut GridStep { number, materials, ledger: site.ledger, events: grid_events },
+            simd,
+            workers,
+        );
         damage.note_reactions(grid_events);
         grid_events.sprays.drain(..).for_each(|spray| stamps.launch(&mut site, spray));
         ended(Phase::Grid);

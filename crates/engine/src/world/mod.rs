@@ -18,6 +18,7 @@ pub use schedule::Action;
 pub(crate) use schedule::Scheduled;
 
 use crate::base::math::{Pose, Rect};
+use crate::base::workers::Workers;
 use crate::grid::{Grid, simd_name};
 use crate::physics::Physics;
 use crate::shape::Shape;
@@ -39,7 +40,7 @@ pub struct World {
     /// How many of the events were already there at the end of the last step.
     events_handed_out: usize,
     simd: Simd,
-    threads: usize,
+    workers: Workers,
 }
 
 impl World {
@@ -55,9 +56,13 @@ impl World {
     }
 
     pub(crate) fn of(sim: Simulation) -> Self {
-        let mut world = Self { sim, schedule: Vec::new(), events_handed_out: 0, simd: Simd::Auto, threads: 1 };
-        world.set_threads(std::thread::available_parallelism().map_or(1, usize::from));
-        world
+        Self {
+            sim,
+            schedule: Vec::new(),
+            events_handed_out: 0,
+            simd: Simd::Auto,
+            workers: Workers::one_for_each_core(),
+        }
     }
 
     /// Advances the world by one sixtieth of a second.
@@ -69,7 +74,7 @@ impl World {
     pub fn step_timed(&mut self, ended: impl FnMut(Phase)) {
         self.sim.matter.events.drain(..self.events_handed_out);
         self.run_due_actions();
-        self.sim.step(self.simd, self.threads, ended);
+        self.sim.step(self.simd, &mut self.workers, ended);
         self.events_handed_out = self.sim.matter.events.len();
     }
 
@@ -111,12 +116,12 @@ impl World {
     /// Sets how many threads a large world may use. It changes the speed, never the result.
     /// The default is one for each core, and there is only ever one without the `threads` feature.
     pub fn set_threads(&mut self, threads: usize) {
-        self.threads = if cfg!(feature = "threads") { threads.max(1) } else { 1 };
+        self.workers = Workers::new(threads);
     }
 
     /// How many threads it may use.
     pub fn threads(&self) -> usize {
-        self.threads
+        self.workers.count()
     }
 
     /// How many of the grid's 64×64 chunks are awake.
