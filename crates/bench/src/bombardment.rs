@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use sandcastle_engine::{Action, Area, Body, Edges, Error, Materials, Phase, Settings, World};
+use sandcastle_engine::{Action, Area, Body, Edges, Error, Materials, Phase, Settings, Timing, World};
 use stats_alloc::Region;
 
 use crate::ALLOCATOR;
@@ -39,16 +39,16 @@ fn castles() -> Result<World, Error> {
 fn bombardment() -> Result<World, Error> {
     let mut world = castles()?;
     for (index, left) in (0..).zip(CASTLES) {
-        let fire = Action::Pour { area: Area::rect(left - 4, GROUND - 64, 12, 44), material: world.material("fire")? };
-        world.schedule(fire, 120 * index, 5, 120 * index + 60)?;
+        let fire = Action::pour(Area::rect(left - 4, GROUND - 64, 12, 44), world.material("fire")?);
+        world.schedule(fire, Timing::at(120 * index).every(5).until(120 * index + 60))?;
     }
     for shot in 0..STEPS as i32 / 20 {
         let (left, step) = (CASTLES[shot as usize % CASTLES.len()], 20 * shot as u64);
         let stone = Body::new(Area::disc(left - 130, 200 + shot * 37 % 120, 7), world.material("stone")?);
-        world.schedule(Action::Spawn(stone.velocity((60 + shot * 113 % 400) as f32, 60.0)), step, 0, 0)?;
+        world.schedule(Action::spawn(stone.velocity((60 + shot * 113 % 400) as f32, 60.0)), Timing::at(step))?;
         if shot % 3 == 0 {
             let centre = [(left - 40 + shot * 53 % 200) as f32, (GROUND - shot * 29 % 40) as f32].into();
-            world.schedule(Action::Blast { centre, radius: 20.0 }, step + 10, 0, 0)?;
+            world.schedule(Action::blast(centre, 20.0), Timing::at(step + 10))?;
         }
     }
     Ok(world)
@@ -104,9 +104,9 @@ pub fn allocations_once_steady() -> Outcome {
     for left in CASTLES {
         world.spawn(Body::new(Area::rect(left - 100, GROUND, 40, 8), world.material("wood")?))?;
     }
-    let gravel = Action::Pour { area: Area::rect(CASTLES[0] + 166, 200, 2, 1), material: world.material("gravel")? };
-    world.schedule(gravel, 0, 1, u64::MAX)?;
-    world.schedule(Action::Dig { area: Area::rect(CASTLES[0] + 170, GROUND - 20, 40, 20) }, 0, 1, u64::MAX)?;
+    let gravel = Action::pour(Area::rect(CASTLES[0] + 166, 200, 2, 1), world.material("gravel")?);
+    world.schedule(gravel, Timing::at(0).every(1))?;
+    world.schedule(Action::dig(Area::rect(CASTLES[0] + 170, GROUND - 20, 40, 20)), Timing::at(0).every(1))?;
     let mut bodies: Vec<_> = world.bodies().map(|body| body.id()).collect();
     let mut run = |steps: usize| {
         let region = Region::new(ALLOCATOR);

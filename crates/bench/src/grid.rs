@@ -3,7 +3,7 @@
 use std::hint::black_box;
 use std::time::Duration;
 
-use sandcastle_engine::{Area, Error, Materials, Settings, World};
+use sandcastle_engine::{Area, Error, Materials, Settings, Timing, World};
 use stats_alloc::Region;
 
 use crate::ALLOCATOR;
@@ -143,12 +143,7 @@ fn spout(side: u32) -> Result<World, Error> {
     world.fill(Area::rect(0, side / 2, side, 32), world.material("stone")?)?;
     time_steps(&mut world, 3);
     let spout = Area::rect(side / 2 - 100, side / 2 - 400, 8, 1);
-    world.schedule(
-        sandcastle_engine::Action::Pour { area: spout, material: world.material("gravel")? },
-        3,
-        1,
-        u64::MAX,
-    )?;
+    world.schedule(sandcastle_engine::Action::pour(spout, world.material("gravel")?), Timing::at(3).every(1))?;
     time_steps(&mut world, 600);
     Ok(world)
 }

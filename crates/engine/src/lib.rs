@@ -30,4 +30,4 @@ pub use physics::{BodyId, Joint, JointId, JointKind, JointState, Layers, Motion}
 pub use save::Save;
 pub use scene::Scene;
 pub use sim::{Dug, Event, Hills, Phase};
-pub use world::{Action, Body, BodyRef, LedgerRow, RayHit, World};
+pub use world::{Action, Body, BodyRef, LedgerRow, QueryFilter, RayHit, Timing, World};

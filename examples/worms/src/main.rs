@@ -3,7 +3,9 @@
 //! `cargo run --release --manifest-path examples/worms/Cargo.toml`
 
 use macroquad::prelude::*;
-use sandcastle_engine::{Area, Body, BodyId, Error, Event, Hills, Kind, STEPS_PER_SECOND, Settings, Vec2, View, World};
+use sandcastle_engine::{
+    Area, Body, BodyId, Error, Event, Hills, Kind, QueryFilter, STEPS_PER_SECOND, Settings, Vec2, View, World,
+};
 
 const HELP: &str = "Arrows: walk and aim   Enter: jump   Hold Space: fire   Tab: weapon   R: new hills";
 const TEAMS: [(&str, Color); 2] = [("Pink", PINK), ("Gold", GOLD)];
@@ -59,7 +61,9 @@ impl Game {
         let mut hills = Hills::new(world.material("earth")?);
         hills.top = Some(world.material("turf")?);
         world.raise_hills(&hills)?;
-        let ground = |world: &World, x: f32| world.cast_ray([x, 1.0], [x, 360.0], 0).map_or(0.0, |hit| hit.point.y);
+        let ground = |world: &World, x: f32| {
+            world.cast_ray([x, 1.0], [x, 360.0], QueryFilter::default().mask(0)).map_or(0.0, |hit| hit.point.y)
+        };
         let mut worms = Vec::new();
         for (team, x) in [0, 1].into_iter().cycle().zip([70.0, 570.0, 270.0, 370.0]) {
             let (feet, facing) = (Vec2::new(x, ground(&world, x) - 1.0), (320.0 - x).signum());

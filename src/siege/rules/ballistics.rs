@@ -1,6 +1,6 @@
 //! Arcs under gravity and wind.
 
-use sandcastle_engine::{Vec2, World};
+use sandcastle_engine::{QueryFilter, Vec2, World};
 use serde::Deserialize;
 
 use super::Tuning;
@@ -90,7 +90,8 @@ fn first_stop(world: &World, from: Vec2, velocity: Vec2, seconds: f32) -> Option
     (0..CHORDS).find_map(|chord| {
         let (start, end) = (point(chord), point(chord + 1));
         let aside = (end - start).normalized().perp() * CLEARANCE;
-        let hits = [Vec2::ZERO, aside, -aside].map(|offset| world.cast_ray(start + offset, end + offset, u32::MAX));
+        let hits = [Vec2::ZERO, aside, -aside]
+            .map(|offset| world.cast_ray(start + offset, end + offset, QueryFilter::default()));
         // Another shot in the air will be gone by then.
         let is_still = |id| world.body(id).is_some_and(|body| body.velocity().length() < 100.0);
         let hits = hits.into_iter().flatten().filter(|hit| hit.body.is_none_or(is_still));

@@ -1,6 +1,6 @@
 //! The enemy, who can play the player's side too. It sees the battle as a player does, and gives the same commands.
 
-use sandcastle_engine::{Kind, Vec2};
+use sandcastle_engine::{Kind, QueryFilter, Vec2};
 use serde::Deserialize;
 
 use super::ballistics::{self, Lob, Solution};
@@ -175,7 +175,8 @@ fn next_tactic(battle: &Battle, side: Side, muster: &Muster) -> Option<(Tactic, 
 fn best_shots(battle: &Battle, stop: Vec2, target: Vec2) -> &'static [Shot] {
     let world = battle.world();
     if (stop - target).length() < IN_THE_OPEN {
-        let is_walled = |way: f32| world.cast_ray(target, target + Vec2::new(24.0 * way, -4.0), u32::MAX).is_some();
+        let is_walled =
+            |way: f32| world.cast_ray(target, target + Vec2::new(24.0 * way, -4.0), QueryFilter::default()).is_some();
         return match is_walled(-1.0) && is_walled(1.0) {
             true => &[Shot::Sand, Shot::Water, Shot::Fire],
             false => &[Shot::Fire, Shot::Bomb],

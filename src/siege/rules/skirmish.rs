@@ -1,6 +1,6 @@
 //! Writes a level from a seed: new hills, and a castle of random towers and halls at each end.
 
-use sandcastle_engine::{Error, Materials, Scene};
+use sandcastle_engine::{Error, Materials, QueryFilter, Scene};
 
 use super::Side;
 use super::dice::Dice;
@@ -38,7 +38,7 @@ pub fn write(seed: u64, materials: &Materials) -> Result<String, Error> {
     text += &format!("sky = \"{sky}\"\nstars = [6, 12]\nseconds = 900\ngusts = 10\n");
     for side in Side::BOTH {
         let (name, left, catapult) = (side.name(), lefts[side.index()], catapults[side.index()]);
-        let ground = hills.cast_ray([catapult as f32, 0.0], [catapult as f32, HEIGHT as f32], u32::MAX);
+        let ground = hills.cast_ray([catapult as f32, 0.0], [catapult as f32, HEIGHT as f32], QueryFilter::default());
         let ground = ground.map_or(HEIGHT, |hit| hit.point.y.round() as i32);
         text += &format!(
             "[siege.{name}]\ncatapult = [{catapult}, {ground}]\ngold = 100\nrecruits = [\"spearman\", \"sapper\"]\n\

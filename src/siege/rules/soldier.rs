@@ -1,6 +1,6 @@
 //! What a soldier does of his own accord: march, hop, dig, turn back and fight.
 
-use sandcastle_engine::{Area, Kind, Material, Vec2, World};
+use sandcastle_engine::{Area, Kind, Material, QueryFilter, Vec2, World};
 use serde::{Deserialize, Serialize};
 
 use super::dice::Dice;
@@ -102,7 +102,7 @@ impl Figure {
             Role::Spearman => {
                 // Soldiers stop at different distances, so that a troop does not stand on one spot.
                 let range = tuning.spear.range * (1.0 - 0.07 * (self.id % 5) as f32);
-                distance <= range && world.cast_ray(self.chest() + head, foe + head, u32::MAX).is_none()
+                distance <= range && world.cast_ray(self.chest() + head, foe + head, QueryFilter::default()).is_none()
             }
         }
     }

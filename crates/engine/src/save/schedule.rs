@@ -5,7 +5,7 @@ use crate::base::area::Figure;
 use crate::materials::Palette;
 use crate::sim::TraitsRecord;
 use crate::world::Scheduled;
-use crate::{Action, Area, Body, Error, Layers, Motion, World};
+use crate::{Action, Area, Body, Error, Layers, Motion, Timing, World};
 use serde::{Deserialize, Serialize};
 
 #[derive(Serialize, Deserialize)]
@@ -59,7 +59,7 @@ impl ScheduledRecord {
             Action::Pour { area, material } => ActionRecord::Pour(area.into(), palette.index(*material)),
             Action::Dig { area } => ActionRecord::Dig(area.into()),
             Action::Blast { centre, radius } => ActionRecord::Blast((*centre).into(), *radius),
-            Action::Spawn(body) => ActionRecord::Spawn(SpawnRecord::of(body, palette)),
+            Action::Spawn { body } => ActionRecord::Spawn(SpawnRecord::of(body, palette)),
             Action::Attach { body, area, material } => {
                 ActionRecord::Attach(body.clone(), area.into(), palette.index(*material))
             }
@@ -72,12 +72,12 @@ impl ScheduledRecord {
             ActionRecord::Pour(area, index) => Action::Pour { area: area.into(), material: palette.material(index)? },
             ActionRecord::Dig(area) => Action::Dig { area: area.into() },
             ActionRecord::Blast(centre, radius) => Action::Blast { centre: centre.into(), radius },
-            ActionRecord::Spawn(spawn) => Action::Spawn(spawn.restore(palette)?),
+            ActionRecord::Spawn(spawn) => Action::spawn(spawn.restore(palette)?),
             ActionRecord::Attach(body, area, index) => {
                 Action::Attach { body, area: area.into(), material: palette.material(index)? }
             }
         };
-        world.schedule(action, self.step, self.every, self.until)
+        world.schedule(action, Timing::at(self.step).every(self.every).until(self.until))
     }
 }
 

@@ -1,6 +1,6 @@
 use super::*;
 use crate::base::random::Random;
-use crate::{Action, Area, Body, Joint, Materials, Settings};
+use crate::{Action, Area, Body, Joint, Materials, Settings, Timing};
 
 /// Something of everything that a save holds, caught in the middle of a collapse.
 fn busy_world() -> World {
@@ -24,11 +24,11 @@ fn busy_world() -> World {
         (Action::Pour { area: Area::rect(110, 30, 30, 30), material: fire }, 0, 9),
         (Action::Pour { area: Area::rect(16, 40, 4, 1), material: salt }, 0, 3),
         (Action::Blast { centre: [86.0, 78.0].into(), radius: 14.0 }, 20, 50),
-        (Action::Spawn(shot), 45, 0),
+        (Action::spawn(shot), 45, 0),
         (Action::Dig { area: Area::line([50.0, 80.0], [60.0, 95.0], 3) }, 50, 0),
         (Action::Attach { body: "raft".to_owned(), area: patch, material: wood }, 55, 0),
     ] {
-        world.schedule(action, step, every, 90).unwrap();
+        world.schedule(action, Timing::at(step).every(every).until(90)).unwrap();
     }
     run(&mut world, 40);
     world

@@ -9,7 +9,7 @@ use super::figure;
 use super::joint::no_such_body;
 use super::reader::Reader;
 use crate::document::Table;
-use crate::{Action, Error, Material, Vec2, World};
+use crate::{Action, Error, Material, Timing, Vec2, World};
 
 const KEYS: &[&str] = &["step", "do", "every", "until"];
 
@@ -36,7 +36,7 @@ pub(super) struct Timed {
 
 impl Timed {
     pub fn schedule(&self, world: &mut World) -> Result<(), Error> {
-        world.schedule(self.action.clone(), self.step, self.every, self.until)
+        world.schedule(self.action.clone(), Timing::at(self.step).every(self.every).until(self.until))
     }
 }
 
@@ -89,7 +89,7 @@ fn read(table: Table<'_>, names: &BTreeSet<String>, reader: &mut Reader<'_>) -> 
         }
         Verb::Spawn => {
             table.allow(&[body::KEYS, figure::KEYS, KEYS])?;
-            body::read(table, reader)?.into_iter().map(Action::Spawn).collect()
+            body::read(table, reader)?.into_iter().map(Action::spawn).collect()
         }
         Verb::Attach => {
             table.allow(&[&["body", "material"], figure::KEYS, KEYS])?;

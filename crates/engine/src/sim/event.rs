@@ -1,6 +1,6 @@
 //! What a world tells its game.
 
-use crate::{BodyId, JointId, Material, Vec2};
+use crate::{BodyId, Error, JointId, Material, Vec2};
 
 /// Something that happened in a step, or in an edit before it.
 #[derive(Clone, Debug, PartialEq)]
@@ -69,5 +69,11 @@ pub enum Event {
     JointBroke {
         /// The joint, which stays listed as broken.
         joint: JointId,
+    },
+    /// A scheduled action was due, but a limit on bodies stopped it.
+    #[non_exhaustive]
+    ActionSkipped {
+        /// What the same edit would have returned.
+        error: Error,
     },
 }

@@ -13,9 +13,9 @@ mod schedule;
 pub use body::Body;
 pub use body_ref::BodyRef;
 pub use ledger::LedgerRow;
-pub use queries::RayHit;
-pub use schedule::Action;
+pub use queries::{QueryFilter, RayHit};
 pub(crate) use schedule::Scheduled;
+pub use schedule::{Action, Timing};
 
 use crate::base::math::{Pose, Rect};
 use crate::base::workers::Workers;

@@ -19,6 +19,64 @@ pub struct RayHit {
     pub body: Option<BodyId>,
 }
 
+/// What a ray stops at. By default that is every solid and powder, in the grid and in bodies.
+///
+/// ```
+/// use sandcastle_engine::{Area, QueryFilter, World};
+///
+/// let mut world = World::new(64, 64)?;
+/// world.fill(Area::rect(0, 40, 64, 24), world.material("water")?)?;
+/// assert!(world.cast_ray([8.0, 0.0], [8.0, 60.0], QueryFilter::default()).is_none());
+/// let surface = world.cast_ray([8.0, 0.0], [8.0, 60.0], QueryFilter::default().liquids(true));
+/// assert_eq!(surface.map(|hit| hit.point.y), Some(40.0));
+/// # Ok::<(), sandcastle_engine::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[must_use]
+pub struct QueryFilter {
+    mask: u32,
+    excluded: Option<BodyId>,
+    powders: bool,
+    liquids: bool,
+}
+
+impl Default for QueryFilter {
+    fn default() -> Self {
+        Self { mask: u32::MAX, excluded: None, powders: true, liquids: false }
+    }
+}
+
+impl QueryFilter {
+    /// Only the bodies that are on one of these layers count. With 0, none does.
+    pub fn mask(self, mask: u32) -> Self {
+        Self { mask, ..self }
+    }
+
+    /// This body does not count, as when it is the one that looks.
+    pub fn exclude(self, body: BodyId) -> Self {
+        Self { excluded: Some(body), ..self }
+    }
+
+    /// Whether powders count.
+    pub fn powders(self, powders: bool) -> Self {
+        Self { powders, ..self }
+    }
+
+    /// Whether liquids count.
+    pub fn liquids(self, liquids: bool) -> Self {
+        Self { liquids, ..self }
+    }
+
+    fn stops_at(self, material: Material) -> bool {
+        match material.kind() {
+            Kind::Solid => true,
+            Kind::Powder => self.powders,
+            Kind::Liquid => self.liquids,
+            Kind::Air | Kind::Gas => false,
+        }
+    }
+}
+
 impl World {
     /// The grid's own material at a cell: air outside the world, and air where there is only a body.
     pub fn cell(&self, x: i32, y: i32) -> Material {
@@ -85,22 +143,22 @@ impl World {
         }
     }
 
-    /// The first solid or powder on the way from one point to another. Rays pass through liquids and gases, and
-    /// through bodies that are on none of the layers in `mask`; `u32::MAX` is all of them.
-    pub fn cast_ray(&self, from: impl Into<Vec2>, to: impl Into<Vec2>, mask: u32) -> Option<RayHit> {
+    /// The first pixel on the way from one point to another that the filter lets count.
+    pub fn cast_ray(&self, from: impl Into<Vec2>, to: impl Into<Vec2>, filter: QueryFilter) -> Option<RayHit> {
         let (from, to) = (from.into(), to.into());
         if ![from.x, from.y, to.x, to.y].iter().all(|part| part.abs() <= MAX_POSITION) {
             return None;
         }
-        let stops = |material: Material| matches!(material.kind(), Kind::Solid | Kind::Powder);
-        let mut first =
-            march(from, to, self.grid().bounds(), |x, y| Some(self.cell(x, y)).filter(|&material| stops(material)))
-                .map(|(share, normal, material)| (share, normal, material, None));
+        let mut first = march(from, to, self.grid().bounds(), |x, y| {
+            Some(self.cell(x, y)).filter(|&material| filter.stops_at(material))
+        })
+        .map(|(share, normal, material)| (share, normal, material, None));
         let end = first.map_or(to, |(share, ..)| from + (to - from) * share);
         for (id, pose, shape) in self.unordered_sprites_in(Rect::covering(from, from).union(Rect::covering(end, end))) {
             let [from, to] = [from, to].map(|point| pose.to_local(point) + shape.centre);
             let pixel = |x: i32, y: i32| shape.bitmap.is_set(x, y).then(|| shape.bitmap.get(x, y).material);
-            if self.physics().layers(id).member & mask != 0
+            if self.physics().layers(id).member & filter.mask != 0
+                && filter.excluded != Some(id)
                 && let Some((share, normal, material)) = march(from, to, shape.bitmap.bounds(), pixel)
                 && first.is_none_or(|(nearest, .., body)| (share, Some(id)) < (nearest, body))
             {

@@ -1,5 +1,5 @@
 use crate::{Lab, with_floor};
-use sandcastle_engine::{Action, Area, Body, Edges, Joint, Material, Materials, Motion, Settings, Vec2, World};
+use sandcastle_engine::{Action, Area, Body, Edges, Joint, Material, Materials, Motion, Settings, Timing, Vec2, World};
 
 /// The median top row of the water, in the columns outside a span.
 fn water_level(world: &World, skip: std::ops::Range<i32>) -> f32 {
@@ -180,8 +180,8 @@ fn gravel_tips_a_sleeping_seesaw() {
     let mut world = World::new(240, 160).unwrap();
     let beam = world.add("wood", Area::rect(60, 100, 120, 14), hollow(Area::rect(62, 100, 116, 10)));
     world.add_joint(Joint::hinge(beam, None, [120.0, 104.0])).unwrap();
-    let pour = Action::Pour { area: Area::rect(160, 80, 6, 1), material: world.material("gravel").unwrap() };
-    world.schedule(pour, 120, 2, 220).unwrap();
+    let pour = Action::pour(Area::rect(160, 80, 6, 1), world.material("gravel").unwrap());
+    world.schedule(pour, Timing::at(120).every(2).until(220)).unwrap();
     world.run(120);
     assert!(is_still(&world));
     world.run(120);

@@ -1,8 +1,10 @@
 use crate::{Lab, with_floor};
-use sandcastle_engine::{Action, Area, World};
+use sandcastle_engine::{Action, Area, Timing, World};
 
 fn pour(world: &mut World, material: &str, area: Area, from: u64, until: u64) {
-    world.schedule(Action::Pour { area, material: world.material(material).unwrap() }, from, 5, until).unwrap();
+    world
+        .schedule(Action::pour(area, world.material(material).unwrap()), Timing::at(from).every(5).until(until))
+        .unwrap();
 }
 
 #[test]

@@ -1,5 +1,5 @@
 use crate::{Lab, weightless, with_floor};
-use sandcastle_engine::{Area, Error, Layers, Material, Materials, Vec2};
+use sandcastle_engine::{Action, Area, Error, Event, Layers, Material, Materials, QueryFilter, Timing, Vec2};
 
 #[test]
 fn a_ray_meets_the_nearer_of_a_body_and_the_grid_and_passes_through_water() {
@@ -9,13 +9,13 @@ fn a_ray_meets_the_nearer_of_a_body_and_the_grid_and_passes_through_water() {
         .add("wood", Area::rect(90, 50, 20, 20), |body| body.angle(90.0).layers(Layers { member: 2, mask: u32::MAX }));
     let hit = |mask| {
         world
-            .cast_ray([100.5, -500.0], [100.5, 900.0], mask)
+            .cast_ray([100.5, -500.0], [100.5, 900.0], QueryFilter::default().mask(mask))
             .map(|hit| (hit.point.y.round(), hit.normal.y.round(), hit.body))
     };
     assert_eq!([hit(2), hit(1)], [Some((50.0, -1.0, Some(id))), Some((150.0, -1.0, None))]);
-    assert_eq!(world.cast_ray([0.0, 10.0], [300.0, 45.0], u32::MAX), None);
-    assert_eq!(world.cast_ray([5.0, 160.0], [5.0, 160.0], 0).unwrap().normal, Vec2::ZERO);
-    assert_eq!(world.cast_ray([f32::NAN, 0.0], [5.0, 160.0], 0), None);
+    assert_eq!(world.cast_ray([0.0, 10.0], [300.0, 45.0], QueryFilter::default()), None);
+    assert_eq!(world.cast_ray([5.0, 160.0], [5.0, 160.0], QueryFilter::default().mask(0)).unwrap().normal, Vec2::ZERO);
+    assert_eq!(world.cast_ray([f32::NAN, 0.0], [5.0, 160.0], QueryFilter::default().mask(0)), None);
 }
 
 #[test]
@@ -62,4 +62,36 @@ fn new_materials_keep_every_cell_and_change_the_mass_of_bodies() {
         (100, 2000, 200.0)
     );
     world.run(100);
+}
+
+#[test]
+fn a_ray_can_leave_out_the_body_that_looks_and_the_sand_in_its_way() {
+    let mut world = with_floor(100, 100, "stone", 90);
+    world.put("sand", Area::rect(0, 80, 100, 10));
+    let id = world.add("wood", Area::rect(40, 20, 20, 20), |body| body);
+    let row = |filter| world.cast_ray([50.5, 30.0], [50.5, 99.0], filter).unwrap().point.y.round();
+    let all = QueryFilter::default();
+    assert_eq!([row(all), row(all.exclude(id)), row(all.exclude(id).powders(false))], [30.0, 80.0, 90.0]);
+}
+
+#[test]
+fn digging_tells_what_it_took_from_the_grid_and_from_bodies() {
+    let mut world = with_floor(100, 100, "earth", 90);
+    world.put("bedrock", Area::rect(0, 95, 100, 5));
+    world.add("wood", Area::rect(40, 70, 20, 20), |body| body);
+    let dug = world.dig(Area::rect(40, 86, 10, 14)).unwrap();
+    let amounts = ["wood", "earth", "bedrock"].map(|name| dug.of(world.material(name).unwrap()));
+    assert_eq!((amounts, dug.total(), dug.iter().count()), ([40, 50, 0], 90, 2));
+}
+
+#[test]
+fn an_action_that_a_limit_stops_is_reported() {
+    let mut world = weightless(3000, 3000);
+    world.add("wood", Area::rect(0, 0, 8, 8), |body| body.name("seed"));
+    let too_far = Action::attach("seed", Area::rect(2900, 2900, 8, 8), world.material("wood").unwrap());
+    world.schedule(too_far, Timing::at(0)).unwrap();
+    world.step();
+    assert!(
+        matches!(world.events(), [Event::ActionSkipped { error, .. }] if error.to_string().contains("a body may span"))
+    );
 }

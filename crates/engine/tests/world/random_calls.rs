@@ -2,7 +2,7 @@
 
 use crate::{Lab, audit, seeded, with_floor};
 use proptest::prelude::*;
-use sandcastle_engine::{Area, Body, BodyId, Edges, Joint, Material, Motion, Settings, Simd, World};
+use sandcastle_engine::{Area, Body, BodyId, Edges, Joint, Material, Motion, QueryFilter, Settings, Simd, World};
 use std::collections::BTreeSet;
 
 /// Mostly inside a small world, and sometimes anything at all.
@@ -39,7 +39,7 @@ fn make_call(world: &mut World, handles: &mut Vec<BodyId>, (call, choice, [a, b,
         (13, Some(id)) => _ = world.add_joint(Joint::rope(id, None, [a, b], [c, d])),
         (14, _) => {
             _ = (
-                world.cast_ray([a, b], [c, d], u32::MAX),
+                world.cast_ray([a, b], [c, d], QueryFilter::default()),
                 world.count(&area, material),
                 world.matter_at(a as i32, b as i32),
             )

@@ -1,7 +1,7 @@
 //! One long run with something of everything, on every path.
 
 use crate::{Lab, with_floor};
-use sandcastle_engine::{Action, Area, Joint, Simd, World};
+use sandcastle_engine::{Action, Area, Joint, Simd, Timing, World};
 
 fn siege() -> World {
     let mut world = with_floor(400, 220, "earth", 170);
@@ -14,10 +14,10 @@ fn siege() -> World {
     let sign = world.add("wood", Area::rect(100, 60, 40, 8), |body| body);
     world.add_joint(Joint::rope(sign, None, [102.0, 64.0], [90.0, 20.0])).unwrap();
     let shot = world.made_of("stone", Area::disc(20, 80, 7)).velocity(380.0, -20.0);
-    world.schedule(Action::Spawn(shot), 0, 70, 700).unwrap();
-    world.schedule(Action::Blast { centre: [250.0, 168.0].into(), radius: 18.0 }, 200, 250, 700).unwrap();
-    let fire = Action::Pour { area: Area::rect(320, 100, 20, 50), material: world.material("fire").unwrap() };
-    world.schedule(fire, 0, 5, 100).unwrap();
+    world.schedule(Action::spawn(shot), Timing::at(0).every(70).until(700)).unwrap();
+    world.schedule(Action::blast([250.0, 168.0], 18.0), Timing::at(200).every(250).until(700)).unwrap();
+    let fire = Action::pour(Area::rect(320, 100, 20, 50), world.material("fire").unwrap());
+    world.schedule(fire, Timing::at(0).every(5).until(100)).unwrap();
     world
 }
 

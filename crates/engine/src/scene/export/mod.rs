@@ -199,7 +199,7 @@ impl Writer<'_> {
                 self.words("do", "blast");
                 self.key("disc", [centre.x, centre.y, *radius]);
             }
-            Action::Spawn(body) => {
+            Action::Spawn { body } => {
                 self.words("do", "spawn");
                 self.properties(body);
                 for (area, material) in &body.parts {
@@ -218,7 +218,7 @@ impl Writer<'_> {
     }
 
     fn will_exist(&self, name: &str) -> bool {
-        let spawns = |entry: &Scheduled| matches!(&entry.action, Action::Spawn(body) if body.traits.name.as_deref() == Some(name));
+        let spawns = |entry: &Scheduled| matches!(&entry.action, Action::Spawn { body } if body.traits.name.as_deref() == Some(name));
         self.names.values().any(|known| known == name) || self.world.schedule.iter().any(spawns)
     }
 
