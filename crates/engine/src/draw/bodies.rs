@@ -1,18 +1,16 @@
-//! Bodies. Each frame pixel asks the bitmap what lies under it, which leaves no holes at any angle, and the
-//! outline is found among the frame's pixels, which keeps it one pixel wide and lets it follow a break.
+//! Bodies. The outline is found among the frame's pixels, which keeps it one pixel wide and lets it follow a break.
 
 use super::cells::put;
 use super::frame::Frame;
 use super::glow::Glow;
 use super::look::Looks;
 use crate::base::cell::{Cell, Material};
-use crate::base::math::{Pose, Rect, Vec2};
+use crate::base::math::{Pose, Rect};
 use crate::shape::Shape;
 use crate::{BodyId, World};
 
 /// The outline looks one pixel away, and the highlight inside it two.
 const MARGIN: i32 = 2;
-const FRACTION_BITS: u32 = 32;
 
 #[derive(Default)]
 pub(super) struct Sprites {
@@ -40,29 +38,13 @@ fn sample(shape: &Shape, pose: Pose, visible: Rect, frame: Rect, samples: &mut V
     let padded = visible.grown(MARGIN);
     samples.clear();
     samples.resize(padded.width() as usize * padded.height() as usize, Cell::AIR);
-    let bounds = shape.bounds(pose);
-    let covered = bounds.intersection(frame.grown(MARGIN));
+    let covered = shape.bounds(pose).intersection(frame.grown(MARGIN));
     let rows = samples.chunks_exact_mut(padded.width() as usize).skip((covered.top - padded.top) as usize);
-    let (width, height, cells) = (shape.bitmap.width() as u64, shape.bitmap.height() as u64, shape.bitmap.cells());
-    let rightward = fixed(pose.rotation.unapply(Vec2::new(1.0, 0.0)));
-    // Each row counts from the body's own left edge, so that rounding does not depend on the view.
-    let (left, skipped) = (bounds.left, i64::from(covered.left - bounds.left));
+    let sampler = shape.sampler(pose);
     for (y, row) in covered.rows().zip(rows) {
-        let start = fixed(pose.to_local(Vec2::centre_of(left, y)) + shape.centre);
-        let [mut u, mut v] = [0, 1].map(|axis| start[axis] + rightward[axis] * skipped);
-        for sample in &mut row[(covered.left - padded.left) as usize..][..covered.width() as usize] {
-            let (column, row) = ((u >> FRACTION_BITS) as u64, (v >> FRACTION_BITS) as u64);
-            if column < width && row < height {
-                *sample = cells[(row * width + column) as usize];
-            }
-            (u, v) = (u + rightward[0], v + rightward[1]);
-        }
+        let row = &mut row[(covered.left - padded.left) as usize..];
+        row.iter_mut().zip(sampler.row(y, covered.columns())).for_each(|(sample, cell)| *sample = cell);
     }
-}
-
-/// In fixed point, which makes a step along a row two additions.
-fn fixed(vector: Vec2) -> [i64; 2] {
-    [vector.x, vector.y].map(|part| (part * (1u64 << FRACTION_BITS) as f32) as i64)
 }
 
 fn paint(samples: &[Cell], visible: Rect, looks: &Looks, frame: &mut Frame<'_>, glow: &mut Glow) {

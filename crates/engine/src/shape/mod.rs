@@ -3,6 +3,7 @@
 mod bitmap;
 mod hull;
 mod outline;
+mod sampler;
 #[cfg(test)]
 mod tests;
 
@@ -61,6 +62,10 @@ impl Shape {
     #[inline]
     pub fn place_of(&self, pose: Pose, x: i32, y: i32) -> Vec2 {
         pose.to_world(Vec2::centre_of(x, y) - self.centre)
+    }
+
+    pub fn sampler(&self, pose: Pose) -> sampler::Sampler<'_> {
+        sampler::Sampler::new(&self.bitmap, self.centre, pose, self.bounds(pose).left)
     }
 
     /// The world's cells that the bitmap can touch.

@@ -1,5 +1,6 @@
 //! The cells of the grid that a body covers, and the faces through which loose matter acts on it.
 
+use crate::Material;
 use crate::base::bits::columns_of;
 use crate::base::math::{Pose, Rect, SIDES, Vec2};
 use crate::shape::Shape;
@@ -51,22 +52,15 @@ pub(crate) struct Stamp {
 }
 
 impl Stamp {
-    /// Asks the bitmap about each cell of the grid, which leaves no holes at any angle. The faces are left to find.
+    /// The faces are left to find.
     pub fn sample(&mut self, shape: &Shape, pose: Pose, world: Rect) {
         self.clear();
         self.rect = shape.bounds(pose).intersection(world);
-        // In fixed point a step along the row is two additions, and finding the pixel two shifts.
-        let fixed = |vector: Vec2| [vector.x, vector.y].map(|part| (part * (1_u64 << 32) as f32) as i64);
-        let along_row = fixed(pose.rotation.unapply(Vec2::new(1.0, 0.0)));
+        let sampler = shape.sampler(pose);
         for y in self.rect.rows() {
-            let [mut u, mut v] = fixed(pose.to_local(Vec2::centre_of(self.rect.left, y)) + shape.centre);
-            for left in self.rect.columns().step_by(64) {
-                let mut word = 0;
-                for bit in 0..(self.rect.right - left).min(64) {
-                    word |= u64::from(shape.bitmap.is_set((u >> 32) as i32, (v >> 32) as i32)) << bit;
-                    (u, v) = (u.wrapping_add(along_row[0]), v.wrapping_add(along_row[1]));
-                }
-                self.covered.push(word);
+            let mut row = sampler.row(y, self.rect.columns()).map(|cell| u64::from(cell.material != Material::AIR));
+            for _ in 0..self.words_across() {
+                self.covered.push((0..64).zip(&mut row).fold(0, |word, (bit, is_set)| word | is_set << bit));
             }
         }
     }
