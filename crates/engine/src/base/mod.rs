@@ -6,6 +6,7 @@ pub(crate) mod cell;
 pub(crate) mod cell_set;
 pub(crate) mod chunk_map;
 pub(crate) mod error;
+pub(crate) mod hash;
 pub(crate) mod math;
 pub(crate) mod prefetch;
 pub(crate) mod random;

@@ -9,12 +9,14 @@ mod tests;
 use self::container::{MAX_UNPACKED_BYTES, Packing, Parts, Tag, Writer};
 use self::schedule::ScheduledRecord;
 use self::settings::SettingsRecord;
+use crate::base::hash::hash_record;
 use crate::grid::{Grid, GridCache};
 use crate::materials::{Ledger, Palette};
 use crate::sim::{Conditions, Simulation, SimulationCache};
 use crate::{Error, World};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use xxhash_rust::xxh3::Xxh3;
 
 const SETTINGS: Tag = *b"LAWS";
 const GRID: Tag = *b"GRID";
@@ -98,23 +100,34 @@ impl World {
     pub fn restore(snapshot: &[u8]) -> Result<Self, Error> {
         read("snapshot", snapshot).map(|save| save.world)
     }
+
+    /// A hash of all that a snapshot holds. Within one release it is the same on every platform, thread count and
+    /// [`Simd`](crate::Simd).
+    pub fn hash(&self) -> u64 {
+        let (palette, mut hasher) = (Palette::of(self.materials()), Xxh3::new());
+        hash_record(&mut hasher, &(SettingsRecord::of(self, &palette), schedule_record(self, &palette)));
+        self.sim.hash_into(&mut hasher, &palette);
+        hasher.digest()
+    }
 }
 
 fn write(world: &World, game: &[u8], cache_tag: Tag) -> Writer {
     let (matter, palette) = (world.matter(), Palette::of(world.materials()));
     let cells = world.settings().width as usize * world.settings().height as usize;
-    let schedule: Vec<ScheduledRecord> =
-        world.schedule.iter().map(|entry| ScheduledRecord::of(entry, &palette)).collect();
     let mut writer = Writer::with_capacity(cells * 5 / 2);
     encode(&mut writer, SETTINGS, &SettingsRecord::of(world, &palette));
     encode(&mut writer, GRID, &matter.grid.to_record(&palette));
     encode(&mut writer, LEDGER, &matter.ledger.to_record(&palette));
     encode(&mut writer, MATTER, &world.sim.to_record(&palette));
     encode(&mut writer, PHYSICS, &matter.physics.to_record());
-    encode(&mut writer, SCHEDULE, &schedule);
+    encode(&mut writer, SCHEDULE, &schedule_record(world, &palette));
     encode(&mut writer, cache_tag, &(matter.grid.to_cache(), world.sim.to_cache()));
     writer.part(GAME, |bytes| bytes.extend_from_slice(game));
     writer
+}
+
+fn schedule_record(world: &World, palette: &Palette) -> Vec<ScheduledRecord> {
+    world.schedule.iter().map(|entry| ScheduledRecord::of(entry, palette)).collect()
 }
 
 fn encode(writer: &mut Writer, tag: Tag, record: &impl Serialize) {

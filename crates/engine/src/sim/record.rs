@@ -8,12 +8,14 @@ use super::particles::Grain;
 use super::simulation::Simulation;
 use super::stamps::Stowaway;
 use crate::base::cell::Cell;
+use crate::base::hash::hash_record;
 use crate::base::math::{Pose, Rect, Rot, Vec2};
 use crate::materials::Palette;
 use crate::physics::{Physics, PhysicsRecord};
 use crate::shape::Bitmap;
 use crate::{Area, BodyId, Error, Material, Materials};
 use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::Xxh3;
 
 /// Pixels, and pixels per second. Nothing in a world gets this far or this fast.
 const MAX_SAVED_NUMBER: f32 = 1e8;
@@ -85,6 +87,13 @@ impl BodyRecord {
 }
 
 impl Simulation {
+    pub fn hash_into(&self, hasher: &mut Xxh3, palette: &Palette) {
+        self.matter.grid.hash_into(hasher);
+        self.matter.physics.hash_into(hasher);
+        self.matter.ledger.hash_into(hasher);
+        hash_record(hasher, &(self.to_record(palette), self.to_cache()));
+    }
+
     pub fn to_record(&self, palette: &Palette) -> MatterRecord {
         let matter = &self.matter;
         let body = |body: &BodyMatter| BodyRecord {

@@ -1,8 +1,7 @@
-//! Proof that nothing is lost, and that two runs agree.
+//! Proof that nothing is lost.
 
 use super::World;
 use crate::Material;
-use xxhash_rust::xxh3::Xxh3;
 
 /// The account of one material, in pixels. After every step and edit, `grid + bodies + flying = added - removed`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,33 +46,5 @@ impl World {
             .map(row)
             .filter(|row| row.added + row.removed + row.grid + row.bodies + row.flying > 0)
             .collect()
-    }
-
-    /// A hash of all simulated state. Within one release it is the same on every platform, thread count and
-    /// [`Simd`](crate::Simd).
-    pub fn hash(&self) -> u64 {
-        let (matter, mut hasher) = (&self.sim.matter, Xxh3::new());
-        matter.grid.hash_into(&mut hasher);
-        matter.physics.hash_into(&mut hasher);
-        matter.ledger.hash_into(&mut hasher);
-        hasher.update(&matter.conditions.steps.to_le_bytes());
-        let mut bytes = matter.conditions.wind.to_le_bytes().to_vec();
-        for body in matter.bodies.iter() {
-            bytes.extend(body.shape.bitmap.width().to_le_bytes());
-            bytes.extend(body.shape.bitmap.cells().iter().flat_map(|cell| [cell.material.byte(), cell.extra]));
-        }
-        for grain in matter.grains() {
-            bytes.extend(
-                [grain.position.x, grain.position.y, grain.velocity.x, grain.velocity.y]
-                    .map(f32::to_le_bytes)
-                    .as_flattened(),
-            );
-            bytes.extend([grain.cell.material.byte(), grain.cell.extra]);
-        }
-        for fuse in &self.sim.damage.fuses {
-            bytes.extend([fuse.x.to_le_bytes(), fuse.y.to_le_bytes(), fuse.radius.to_le_bytes()].as_flattened());
-        }
-        hasher.update(&bytes);
-        hasher.digest()
     }
 }

@@ -38,11 +38,9 @@ impl Lab for World {
     }
 
     fn run(&mut self, steps: u32) {
-        for step in 1..=steps {
+        for _ in 0..steps {
             self.step();
-            if step % 50 == 0 || step == steps {
-                audit(self);
-            }
+            audit(self);
         }
     }
 

@@ -1,7 +1,7 @@
 //! One long run with something of everything, on every path.
 
 use crate::{Lab, with_floor};
-use sandcastle_engine::{Action, Area, Joint, Simd, Timing, World};
+use sandcastle_engine::{Action, Area, Joint, Layers, Materials, Settings, Simd, Timing, World};
 
 fn siege() -> World {
     let mut world = with_floor(400, 220, "earth", 170);
@@ -24,12 +24,62 @@ fn siege() -> World {
 /// A change to the simulation changes this hash: put in the new one. A change of machine never may.
 #[test]
 fn a_long_run_has_the_pinned_hash_on_every_path() {
-    let hashes = [(Simd::Auto, 1), (Simd::Auto, 3), (Simd::Scalar, 1)].map(|(simd, threads)| {
+    let hashes = [Simd::Auto, Simd::Scalar].map(|simd| {
         let mut world = siege();
         world.set_simd(simd);
-        world.set_threads(threads);
-        world.run(1200);
+        (0..1200).for_each(|_| world.step());
         format!("{:016x}", world.hash())
     });
-    assert_eq!(hashes, ["ca1ca03e96ebd1bc"; 3]);
+    assert_eq!(hashes, ["cb8526961d560bb8"; 2]);
+}
+
+#[test]
+fn any_number_of_threads_gives_the_same_bits() {
+    let hashes = [1, 2, 3].map(|threads| {
+        let mut world = with_floor(3100, 400, "earth", 390);
+        for left in (0..3100).step_by(40) {
+            world.put(if left % 120 == 0 { "water" } else { "gravel" }, Area::rect(left, 0, 30, 300));
+        }
+        world.add("wood", Area::rect(1010, 340, 30, 20), |body| body);
+        world.set_threads(threads);
+        (0..30).for_each(|_| world.step());
+        assert!(world.awake_chunks() >= 200, "threads start only in a busy world");
+        world.hash()
+    });
+    assert_eq!(hashes, [hashes[0]; 3]);
+}
+
+#[test]
+fn the_hash_tells_worlds_apart_that_would_go_on_differently() {
+    let build = |settings: Settings, materials: &str, finish: fn(&mut World)| {
+        let materials = Materials::builtin().with_overrides("mine.toml", materials).unwrap();
+        let mut world = World::with_settings(settings, materials).unwrap();
+        finish(&mut world);
+        world.hash()
+    };
+    let plain = Settings::new(64, 64);
+    let with = |change: fn(&mut Settings)| {
+        let mut settings = plain;
+        change(&mut settings);
+        build(settings, "", |_| {})
+    };
+    const CRATE: fn() -> Area = || Area::rect(8, 8, 8, 8);
+    let mut hashes = vec![
+        with(|_| {}),
+        with(|settings| settings.gravity = 100.0),
+        with(|settings| settings.seed = 1),
+        with(|settings| settings.sleep = false),
+        with(|settings| settings.sand_passes = 2),
+        build(plain, "[materials.wood]\nstrength = 99", |_| {}),
+        build(plain, "", |world| world.schedule(Action::dig(CRATE()), Timing::at(9)).unwrap()),
+        build(plain, "", |world| world.schedule(Action::dig(CRATE()), Timing::at(8)).unwrap()),
+        build(plain, "", |world| _ = world.add("wood", CRATE(), |body| body)),
+        build(plain, "", |world| _ = world.add("wood", CRATE(), |body| body.tag(1))),
+        build(plain, "", |world| _ = world.add("wood", CRATE(), |body| body.name("crate"))),
+        build(plain, "", |world| _ = world.add("wood", CRATE(), |body| body.layers(Layers { member: 1, mask: 1 }))),
+    ];
+    let count = hashes.len();
+    hashes.sort_unstable();
+    hashes.dedup();
+    assert_eq!(hashes.len(), count);
 }
