@@ -1,20 +1,38 @@
 // Storage, downloads and the other small things that the game asks of the browser.
 // src/platform/web/page.rs declares the same functions.
 
+export const cover = /** @type {HTMLElement} */ (document.getElementById("cover"));
+export const progress = /** @type {HTMLProgressElement} */ (document.querySelector("progress"));
+const message = /** @type {HTMLElement} */ (document.getElementById("message"));
+
+/** @param {string} cause */
 export function showFailure(cause) {
   console.error(cause);
-  document.getElementById("message").textContent = `Sandcastle has stopped. Reload the page to try again. (${cause})`;
-  document.querySelector("progress").hidden = true;
-  document.getElementById("cover").hidden = false;
+  message.textContent = `Sandcastle has stopped. Reload the page to try again. (${cause})`;
+  progress.hidden = true;
+  cover.hidden = false;
 }
 
+/** @type {() => string[]} */
+export const itemKeys = () => Object.keys(localStorage);
+
+/** @type {(key: string) => string | null} */
 export const readItem = (key) => localStorage.getItem(key);
 
-export function writeItem(key, text) {
-  if (text === undefined) localStorage.removeItem(key);
-  else localStorage.setItem(key, text);
-}
+/** @type {(key: string, text: string) => void} */
+export const writeItem = (key, text) => localStorage.setItem(key, text);
 
+/** @type {(key: string) => void} */
+export const removeItem = (key) => localStorage.removeItem(key);
+
+// The history's state outlasts a reload and an evicted tab, and is not handed on to a link that is followed.
+/** @type {() => string[]} */
+export const bookmarks = () => history.state?.bookmarks ?? [];
+
+/** @type {(bookmarks: string[]) => void} */
+export const setBookmarks = (bookmarks) => history.replaceState({ bookmarks }, "");
+
+/** @type {(name: string, bytes: Uint8Array<ArrayBuffer>) => void} */
 export function download(name, bytes) {
   const href = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));
   Object.assign(document.createElement("a"), { href, download: name }).click();
@@ -22,6 +40,9 @@ export function download(name, bytes) {
 }
 
 export const filePicker = Object.assign(document.createElement("input"), { type: "file" });
+
+/** @type {() => void} */
 export const pickFile = () => filePicker.click();
 
-export const canFillScreen = () => Boolean(document.fullscreenEnabled ?? document.webkitFullscreenEnabled);
+/** @type {() => boolean} */
+export const canFillScreen = () => Boolean(document.fullscreenEnabled ?? Reflect.get(document, "webkitFullscreenEnabled"));

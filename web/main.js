@@ -1,13 +1,14 @@
 // Loads the game, and passes on what winit does not: the link, files, and the page's closing.
 
-import { filePicker } from "./host.js";
+import { cover, filePicker, progress } from "./host.js";
 import init, * as game from "./sandcastle.js";
 import { gameCanvas } from "./screen.js";
 import { wakeSound } from "./sound.js";
 
-async function download(url, progress) {
+/** @type {(url: URL) => Promise<ArrayBuffer>} */
+async function download(url) {
   const response = await fetch(url);
-  if (!response.ok) throw new Error(`Its program could not be fetched (${response.status}).`);
+  if (!response.ok || !response.body) throw new Error(`Its program could not be fetched (${response.status}).`);
   const reader = response.body.getReader();
   const chunks = [];
   for (let chunk; (chunk = (await reader.read()).value); ) {
@@ -17,15 +18,17 @@ async function download(url, progress) {
   return new Blob(chunks).arrayBuffer();
 }
 
+/** @type {() => Promise<void>} */
 async function load() {
   if (!window.WebAssembly) throw new Error("This browser has no WebAssembly, or it is turned off.");
-  const bytes = await download(new URL("sandcastle_bg.wasm", import.meta.url), document.querySelector("progress"));
+  const bytes = await download(new URL("sandcastle_bg.wasm", import.meta.url));
   const module = await WebAssembly.compile(bytes).catch((error) => {
     throw new Error(`It needs a browser with WebAssembly SIMD, or the download was damaged. ${error.message}`);
   });
   await init({ module_or_path: module });
 }
 
+/** @type {(files: File[]) => Promise<void>} */
 async function openFiles(files) {
   for (const file of files.filter(({ name, size }) => game.acceptsFile(name, size))) {
     await file.arrayBuffer().then(
@@ -36,20 +39,25 @@ async function openFiles(files) {
   gameCanvas().focus();
 }
 
+/** @type {() => void} */
 function listen() {
   addEventListener("dragover", (event) => event.preventDefault());
   addEventListener("drop", (event) => {
     event.preventDefault();
-    openFiles([...event.dataTransfer.files]);
+    openFiles([...(event.dataTransfer?.files ?? [])]);
   });
   filePicker.addEventListener("change", () => {
-    openFiles([...filePicker.files]);
+    openFiles([...(filePicker.files ?? [])]);
     filePicker.value = "";
   });
   addEventListener("beforeunload", (event) => {
-    if (game.hasUnsavedWork()) event.preventDefault();
+    if (!game.suspend()) event.preventDefault();
   });
+  // A phone evicts a hidden tab without another word.
+  document.addEventListener("visibilitychange", () => document.hidden && game.suspend());
+  addEventListener("pagehide", () => game.suspend());
   // The game takes every key that reaches it, so keep back those for reloading, zooming and the address bar.
+  /** @type {(event: KeyboardEvent) => void} */
   const keepForBrowser = (event) => {
     if ((event.ctrlKey || event.metaKey) && [..."rRl+=-0"].includes(event.key)) event.stopPropagation();
   };
@@ -59,6 +67,7 @@ function listen() {
   }
 }
 
+/** @type {(sceneText: unknown, steps?: number) => string} */
 function run(sceneText, steps = 600) {
   if (typeof sceneText !== "string" || steps !== steps >>> 0) {
     throw new TypeError("sandcastle.run takes a scene's text and a whole number of steps");
@@ -68,12 +77,12 @@ function run(sceneText, steps = 600) {
 
 await load();
 const link = new URLSearchParams(location.search);
-document.getElementById("cover").hidden = true;
+cover.hidden = true;
 listen();
 try {
   game.start(link.get("mode") ?? (link.has("text") ? "fall" : ""), link.get("level"), link.get("text"));
 } catch (error) {
-  document.getElementById("cover").hidden = false;
+  cover.hidden = false;
   throw error;
 }
-window.sandcastle = { run, status: () => JSON.parse(game.status() ?? "null") };
+Object.assign(window, { sandcastle: { run, status: () => JSON.parse(game.status() ?? "null") } });

@@ -4,11 +4,13 @@ const RATE = 48_000;
 // Enough to last through a frame at 20 Hz.
 const FRAMES_AHEAD = RATE * 0.08;
 
+/** @type {AudioContext | undefined} */
 let context;
 // Where the queued sound ends, in frames on the context's clock.
 let end = 0;
 
 // A browser allows sound only in answer to a touch or a key, and a phone may take it away again.
+/** @type {() => void} */
 export function wakeSound() {
   if (!window.AudioContext || navigator.userActivation?.hasBeenActive === false) return;
   context ??= new AudioContext({ sampleRate: RATE });
@@ -16,8 +18,10 @@ export function wakeSound() {
   if (context.state !== "running") context.resume().catch(() => {});
 }
 
+/** @type {() => number} */
 export const sampleRate = () => RATE;
 
+/** @type {() => number} */
 export function framesWanted() {
   // Sounds that nobody can hear must still run out, or they would all come with the first touch.
   if (context?.state !== "running") return RATE / 60;
@@ -26,6 +30,7 @@ export function framesWanted() {
   return Math.max(0, now + FRAMES_AHEAD - end);
 }
 
+/** @type {(samples: Float32Array) => void} */
 export function queueSamples(samples) {
   if (context?.state !== "running") return;
   const length = samples.length / 2;

@@ -1,18 +1,13 @@
 //! The project's chores, run as `cargo xtask`.
 
-mod api;
 mod web;
 
 use std::env;
-use std::path::Path;
-use std::process::{Command, ExitCode};
-
-type Outcome<T = ()> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
+use std::process::ExitCode;
 
 const USAGE: &str = "\
-usage: cargo xtask web            Build the site in target/web
-       cargo xtask serve [PORT]   Build the site and serve it on loopback
-       cargo xtask api [--check]  List the engine's public API in crates/engine/public-api.txt, or compare it";
+usage: cargo xtask web           Build the site in target/web
+       cargo xtask serve [PORT]  Build the site and serve it on loopback";
 
 const DEFAULT_PORT: u16 = 8000;
 
@@ -22,8 +17,6 @@ fn main() -> ExitCode {
         ["web"] => web::build().map(|site| println!("{}", site.display())),
         ["serve"] => web::serve(DEFAULT_PORT),
         ["serve", port] if let Ok(port) = port.parse() => web::serve(port),
-        ["api"] => api::write(),
-        ["api", "--check"] => api::check(),
         ["help" | "--help" | "-h"] => {
             println!("{USAGE}");
             Ok(())
@@ -34,15 +27,4 @@ fn main() -> ExitCode {
         }
     };
     outcome.map_err(|error| eprintln!("error: {error:#}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
-}
-
-fn root() -> &'static Path {
-    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is a folder of the workspace")
-}
-
-/// A cargo command whose output goes to `target/`, where we look for it.
-fn cargo(arguments: &[&str]) -> Command {
-    let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
-    cargo.args(arguments).arg("--target-dir").arg(root().join("target")).current_dir(root());
-    cargo
 }

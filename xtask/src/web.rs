@@ -1,12 +1,12 @@
 //! Builds the static site, and serves it.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::{env, fs};
 
 use tiny_http::{Header, Response, Server};
 
-use crate::{Outcome, cargo, root};
+type Outcome<T = ()> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
 const TARGET: &str = "wasm32-unknown-unknown";
 const JAVASCRIPT: &str = "text/javascript";
@@ -34,7 +34,13 @@ pub fn build() -> Outcome<PathBuf> {
     let site = root().join("target/web");
     let mut bindgen = wasm_bindgen_cli_support::Bindgen::new();
     bindgen.input_path(root().join("target").join(TARGET).join("wasm/sandcastle.wasm")).web(true)?;
-    bindgen.remove_name_section(true).remove_producers_section(true).generate(&site)?;
+    bindgen.remove_name_section(true).remove_producers_section(true).typescript(true).generate(&site)?;
+    // The scripts are checked against these types, which are no part of the site.
+    let types = root().join("target/web-types");
+    fs::create_dir_all(&types)?;
+    for name in ["sandcastle.d.ts", "sandcastle_bg.wasm.d.ts"] {
+        fs::rename(site.join(name), types.join(name))?;
+    }
     // A compressing server's Content-Length is of no use to the progress bar.
     let wasm_bytes = fs::metadata(site.join("sandcastle_bg.wasm"))?.len().to_string();
     for (name, _) in FILES.iter().filter(|(name, _)| !name.starts_with("sandcastle")) {
@@ -42,6 +48,17 @@ pub fn build() -> Outcome<PathBuf> {
         fs::write(site.join(name), text.replace("WASM_BYTES", &wasm_bytes))?;
     }
     Ok(site)
+}
+
+fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is a folder of the workspace")
+}
+
+/// A cargo command whose output goes to `target/`, where we look for it.
+fn cargo(arguments: &[&str]) -> Command {
+    let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
+    cargo.args(arguments).arg("--target-dir").arg(root().join("target")).current_dir(root());
+    cargo
 }
 
 fn add_target() -> Outcome {
