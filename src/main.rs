@@ -6,6 +6,8 @@
 #[cfg(not(target_arch = "wasm32"))]
 mod cli;
 mod inspector;
+#[cfg(target_arch = "wasm32")]
+mod page;
 mod picture;
 mod platform;
 mod recording;
@@ -21,6 +23,6 @@ fn main() -> std::process::ExitCode {
     cli::main()
 }
 
-/// A page has no command line.
+/// A page starts in `page::start`.
 #[cfg(target_arch = "wasm32")]
 fn main() {}

@@ -1,10 +1,14 @@
 //! Which screen is which: the one place that knows all of the game's modes.
 
+use crate::sandbox::Sandbox;
 use crate::sandfall::{Crumble, Prompt, puzzle};
-use crate::shell::app::{App, Context, Link, Screen, Transition};
+use crate::shell::app::{App, Context, Link, Routes, Screen, Transition};
 use crate::shell::assets::Assets;
 use crate::shell::ui::Canvas;
 use crate::siege::{self, TitleScreen};
+
+/// What the shell is handed, so that it need name no game.
+pub const ROUTES: Routes = Routes { open, transition };
 
 /// The first screen.
 pub fn home(cx: &mut Context) -> Box<dyn Screen> {
@@ -12,20 +16,19 @@ pub fn home(cx: &mut Context) -> Box<dyn Screen> {
 }
 
 /// The screen that a link names.
-pub fn open(link: &Link, cx: &mut Context) -> Result<Box<dyn Screen>, String> {
+fn open(link: &Link, cx: &mut Context) -> Result<Box<dyn Screen>, String> {
     match link.mode.as_str() {
         "" => Ok(home(cx)),
         "siege" => siege::open(link, cx),
         "puzzle" => puzzle::open(link, cx),
         "fall" => Ok(Box::new(Prompt::open(link, cx))),
-        "sandbox" => Ok(Box::new(crate::sandbox::Sandbox::example(link.level.as_deref(), cx)?)),
-
+        "sandbox" => Ok(Box::new(Sandbox::example(link.level.as_deref(), cx)?)),
         other => Err(format!("There is no mode \"{other}\". Try siege, puzzle, sandbox or fall.")),
     }
 }
 
 /// How the old screen gives way to the next.
-pub fn transition(old: &Canvas) -> Option<Box<dyn Transition>> {
+fn transition(old: &Canvas) -> Option<Box<dyn Transition>> {
     Some(Box::new(Crumble::new(old)))
 }
 

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::progress::Progress;
 use super::{Outcome, output};
 use crate::platform;
+use crate::routes::ROUTES;
 use crate::sandfall::cpc::Refusal;
 use crate::sandfall::effect::{Fall, PixelMap};
 use crate::sandfall::font::Font;
@@ -66,8 +67,9 @@ pub fn main(arguments: Arguments, assets: Assets) -> Outcome {
     source.warnings.iter().for_each(|warning| output::note(&format!("warning: {warning}")));
     let map = thinned(&source.map, arguments.thin);
     let Some(out) = &arguments.out else {
-        let prompt = Prompt::new(Source { map, ..source }, recipe, arguments.frames);
-        return Ok(platform::play(App::new(Context::live(assets), Box::new(prompt)))?);
+        let mut cx = Context::live(assets, ROUTES);
+        let prompt = Prompt::new(Source { map, ..source }, recipe, arguments.frames).resumed(&mut cx);
+        return Ok(platform::play(App::new(cx, Box::new(prompt)))?);
     };
     output::check_writable(out)?;
     let (bytes, summary) = match output::extension(out).as_str() {

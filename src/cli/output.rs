@@ -1,32 +1,19 @@
 //! Files that are written whole or not at all, and streams whose reader may have left.
 
-use std::fs;
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use atomic_write_file::AtomicWriteFile;
-
 use super::Outcome;
+use crate::platform;
 
 /// Replaces the file in one move. After a failure, a full disk or an interrupt, the old file is as it was.
 pub fn write_whole(path: &Path, bytes: &[u8]) -> Outcome {
-    let write = || {
-        if is_stream(path) {
-            return fs::write(path, bytes);
-        }
-        let mut file = open(path)?;
-        file.write_all(bytes)?;
-        file.commit()
-    };
-    write().map_err(|error| cannot_write(path, &error).into())
+    platform::write_file(path, bytes).map_err(|error| cannot_write(path, &error).into())
 }
 
 /// Fails if `write_whole` could not even begin, so that a long run is not wasted. Changes nothing.
 pub fn check_writable(path: &Path) -> Outcome {
-    if is_stream(path) {
-        return Ok(());
-    }
-    open(path).and_then(AtomicWriteFile::discard).map_err(|error| cannot_write(path, &error).into())
+    platform::file_to_replace(path).map(drop).map_err(|error| cannot_write(path, &error).into())
 }
 
 /// Prints a result. Gives `false` once the reader has closed the pipe, which is no failure.
@@ -54,22 +41,6 @@ pub fn file_ending_in(extensions: &'static [&str]) -> impl Fn(&str) -> Result<Pa
         true => Ok(name.into()),
         false => Err(format!("the name must end in .{}", extensions.join(" or ."))),
     }
-}
-
-fn open(path: &Path) -> io::Result<AtomicWriteFile> {
-    if path.is_dir() {
-        return Err(ErrorKind::IsADirectory.into());
-    }
-    if path.metadata().is_ok_and(|file| file.permissions().readonly()) {
-        return Err(io::Error::new(ErrorKind::PermissionDenied, "the file is read-only"));
-    }
-    // A link should go on pointing at the file, not be replaced by it.
-    AtomicWriteFile::open(path.canonicalize().unwrap_or_else(|_| path.to_owned()))
-}
-
-/// A pipe or a device such as `/dev/stdout`, which must be written to and not replaced.
-fn is_stream(path: &Path) -> bool {
-    path.metadata().is_ok_and(|file| !file.is_file() && !file.is_dir())
 }
 
 fn cannot_write(path: &Path, error: &io::Error) -> String {

@@ -7,7 +7,7 @@ use sandcastle_engine::STEPS_PER_SECOND;
 use super::{Outcome, output};
 use crate::platform::{self, Display};
 use crate::recording::Film;
-use crate::routes;
+use crate::routes::{self, ROUTES};
 use crate::shell::app::{App, Context};
 use crate::shell::assets::Assets;
 
@@ -17,7 +17,7 @@ const STEPS_PER_FRAME: u32 = 3;
 pub fn main(assets: Assets) -> Outcome {
     match Display::connect() {
         Ok(display) => {
-            let mut cx = Context::live(assets);
+            let mut cx = Context::live(assets, ROUTES);
             let title = routes::home(&mut cx);
             Ok(display.play(App::new(cx, title))?)
         }

@@ -11,6 +11,7 @@ use super::progress::Progress;
 use super::{Outcome, output};
 use crate::platform;
 use crate::recording::Film;
+use crate::routes::ROUTES;
 use crate::sandfall::puzzle::sketch::Marks;
 use crate::sandfall::puzzle::trial::{Trial, Verdict};
 use crate::sandfall::puzzle::{Chooser, Play, Puzzle};
@@ -74,7 +75,7 @@ pub fn main(arguments: Arguments, assets: Assets) -> Outcome {
     if !has_window {
         return play_unseen(&arguments, puzzle, marks, assets);
     }
-    let mut cx = Context::live(assets);
+    let mut cx = Context::live(assets, ROUTES);
     let file = puzzle.number.is_none().then(|| WatchedFile::new(level));
     let screen: Box<dyn Screen> = match player {
         Player::Human if arguments.level.is_none() => Box::new(Chooser::new(&mut cx)),

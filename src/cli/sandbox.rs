@@ -6,6 +6,7 @@ use clap::Args;
 
 use super::Outcome;
 use crate::platform;
+use crate::routes::ROUTES;
 use crate::sandbox::{Sandbox, Source};
 use crate::shell::app::{App, Context, DroppedFile};
 use crate::shell::assets::Assets;
@@ -26,7 +27,7 @@ pub struct Arguments {
 }
 
 pub fn main(arguments: Arguments, assets: Assets) -> Outcome {
-    let mut cx = Context::live(assets);
+    let mut cx = Context::live(assets, ROUTES);
     let sandbox = match arguments.scene {
         Some(path) => Sandbox::new(open(&path, &cx.assets)?, &mut cx),
         None => Sandbox::example(None, &mut cx)?,

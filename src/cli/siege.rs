@@ -13,6 +13,7 @@ use super::progress::Progress;
 use super::{Outcome, siege_film};
 use crate::platform;
 use crate::report::{self, Account, StepSummary, StepTimes};
+use crate::routes::ROUTES;
 use crate::shell::app::{App, Context};
 use crate::shell::assets::Assets;
 use crate::siege::rules::{Battle, Difficulty, Harm, Level, Player, Setup, Side, Tuning};
@@ -150,7 +151,7 @@ impl Report<'_> {
 }
 
 fn play(arguments: &Arguments, setup: Setup, assets: Assets) -> Outcome {
-    let mut cx = Context::live(assets);
+    let mut cx = Context::live(assets, ROUTES);
     let seed = if arguments.is_skirmish() && arguments.seed.is_none() { siege::fresh_seed(&cx) } else { setup.seed };
     let source = Source::open(arguments.origin(seed), &cx.assets)?;
     let difficulty = arguments.difficulty.unwrap_or_else(|| cx.load::<siege::Progress>().difficulty);

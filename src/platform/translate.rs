@@ -5,7 +5,7 @@ use winit::dpi::PhysicalPosition;
 use winit::event::{self, KeyEvent, MouseScrollDelta, Touch, TouchPhase, WindowEvent};
 use winit::keyboard::{self, NamedKey, PhysicalKey};
 
-use crate::shell::app::{Event, Key, MouseButton};
+use super::event::{Event, Key, MouseButton};
 
 /// About what a browser scrolls for one notch of a wheel.
 const PIXELS_PER_NOTCH: f32 = 100.0;
@@ -46,7 +46,6 @@ impl Translator {
                 *self = Self::default();
                 vec![Event::LostFocus]
             }
-            WindowEvent::DroppedFile(path) => vec![dropped(path)],
             _ => Vec::new(),
         }
     }
@@ -67,11 +66,6 @@ impl Translator {
             .chain(key.map(Event::KeyDown))
             .collect()
     }
-}
-
-pub fn dropped(path: std::path::PathBuf) -> Event {
-    let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    Event::File(super::read_file(&path).map(|bytes| crate::shell::app::DroppedFile { name, bytes, path: Some(path) }))
 }
 
 fn point(position: PhysicalPosition<f64>) -> Vec2 {

@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use gif::{DisposalMethod, Encoder, Frame, Repeat};
 
+use super::error::{RecordingError, check_size};
 use super::palette::{self, UNCHANGED};
-use super::{RecordingError, check_size};
 
 /// In hundredths of a second. Browsers show a shorter frame for a whole tenth.
 const SHORTEST_DELAY: u16 = 2;

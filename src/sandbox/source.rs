@@ -12,8 +12,6 @@ pub struct Source {
     pub name: String,
     /// The model as the file gave it.
     pub start: Model,
-    /// A picture opens paused, or it would fall apart before it was seen.
-    pub is_picture: bool,
     place: Place,
 }
 
@@ -28,7 +26,7 @@ impl Source {
     /// `path` is below `assets/`.
     pub fn asset(path: &str, assets: &Assets) -> Result<Self, String> {
         let start = read_asset(path, assets)?;
-        Ok(Self { name: stem(path), start, is_picture: false, place: Place::Asset(path.to_owned()) })
+        Ok(Self { name: stem(path), start, place: Place::Asset(path.to_owned()) })
     }
 
     /// A scene of the gallery, in any letter case.
@@ -44,7 +42,6 @@ impl Source {
         Ok(Self {
             name: stem(&file.name),
             start: read_file(&file.name, &file.bytes, file.path.as_deref(), assets)?,
-            is_picture: Model::is_picture(&file.name, &file.bytes),
             place: watched.map_or(Place::Unwatched, Place::File),
         })
     }

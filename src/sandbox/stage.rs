@@ -2,7 +2,6 @@
 
 use sandcastle_engine::{Vec2, View};
 
-use super::Sandbox;
 use super::camera::Camera;
 use super::rules::Model;
 use crate::shell::app::Context;
@@ -49,32 +48,26 @@ impl Stage {
         }
     }
 
-    fn draw(&self, canvas: &mut Canvas, model: &Model, (x, y): (i32, i32), is_steady: bool, assets: &Assets) {
+    /// Covers the canvas with what the camera sees.
+    pub fn draw(&self, canvas: &mut Canvas, model: &Model, camera: Camera, is_steady: bool, assets: &Assets) {
+        let (View { x, y, width, height }, zoom) = (seen(camera, canvas.bounds()), camera.zoom());
+        if zoom == 1.0 {
+            return self.draw_cells(canvas, model, (x, y), is_steady, assets);
+        }
+        let mut cells = Canvas::new(width as i32, height as i32);
+        self.draw_cells(&mut cells, model, (x, y), is_steady, assets);
+        let corner = camera.to_canvas(Vec2::new(x as f32, y as f32));
+        match zoom < 1.0 {
+            true => canvas.blit(&cells.shrunk(zoom.recip() as i32), 0, 0, 1),
+            false => canvas.blit(&cells, corner.x.round() as i32, corner.y.round() as i32, zoom as i32),
+        }
+    }
+
+    fn draw_cells(&self, canvas: &mut Canvas, model: &Model, (x, y): (i32, i32), is_steady: bool, assets: &Assets) {
         let y = if is_steady || self.step % 4 < 2 { y } else { y - self.shake as i32 };
         draw_model(canvas, model, (x, y), assets);
         let view = View { x, y, width: canvas.width() as u32, height: canvas.height() as u32 };
         self.effects.draw(canvas, view);
-    }
-}
-
-impl Sandbox {
-    /// Covers the canvas with what the camera sees.
-    pub(super) fn draw_world(&self, canvas: &mut Canvas, cx: &Context) {
-        let (model, zoom) = (self.bench.model(), self.camera.zoom());
-        let View { x, y, width, height } = seen(self.camera, canvas.bounds());
-        let draw = |cells: &mut Canvas| self.stage.draw(cells, model, (x, y), self.inspector.is_open, &cx.assets);
-        if zoom == 1.0 {
-            draw(canvas);
-        } else {
-            let mut cells = Canvas::new(width as i32, height as i32);
-            draw(&mut cells);
-            let corner = self.camera.to_canvas(Vec2::new(x as f32, y as f32));
-            match zoom < 1.0 {
-                true => canvas.blit(&cells.shrunk(zoom.recip() as i32), 0, 0, 1),
-                false => canvas.blit(&cells, corner.x.round() as i32, corner.y.round() as i32, zoom as i32),
-            }
-        }
-        self.inspector.draw_layers(canvas, &model.world, self.camera.origin(), zoom);
     }
 }
 

@@ -5,6 +5,7 @@ use std::time::Duration;
 use super::effect::{Fall, PixelMap};
 use super::look;
 use crate::recording::{self, Film, RecordingError};
+use crate::shell::ui::Canvas;
 
 /// The CPC's 50 Hz, which is also the fastest that browsers play a GIF.
 const FRAME: Duration = Duration::from_millis(20);
@@ -16,7 +17,11 @@ const MOST_PICTURES: u64 = 1500;
 const MOST_PIXELS: u64 = 300_000_000;
 
 pub fn png(fall: &Fall) -> Result<Vec<u8>, RecordingError> {
-    recording::png(look::picture(fall).bytes(), fall.width() as u32, fall.height() as u32)
+    png_of(&look::picture(fall))
+}
+
+pub fn png_of(picture: &Canvas) -> Result<Vec<u8>, RecordingError> {
+    recording::png(picture.bytes(), picture.width() as u32, picture.height() as u32)
 }
 
 /// The first `frames` frames of a run. `progress` is told each frame that is recorded.

@@ -14,6 +14,8 @@ type Glyph = [u8; 8];
 const BOX: Glyph = [0x7F, 0x41, 0x41, 0x41, 0x41, 0x41, 0x7F, 0x00];
 const ROM_SIZES: [usize; 2] = [0x4000, 0x8000];
 const ROM_GLYPHS_AT: usize = 0x3800;
+/// What stands before every file on a CPC's disc.
+pub const AMSDOS_HEADER_BYTES: usize = 128;
 
 #[derive(Clone, Default)]
 pub struct Font {
@@ -24,8 +26,8 @@ pub struct Font {
 impl Font {
     pub fn from_rom(bytes: &[u8]) -> Result<Self, String> {
         // A ROM that was copied from a CPC's disc still has its header.
-        let bytes = match ROM_SIZES.contains(&bytes.len().wrapping_sub(super::cpc::HEADER_BYTES)) {
-            true => &bytes[super::cpc::HEADER_BYTES..],
+        let bytes = match ROM_SIZES.contains(&bytes.len().wrapping_sub(AMSDOS_HEADER_BYTES)) {
+            true => &bytes[AMSDOS_HEADER_BYTES..],
             false => bytes,
         };
         if !ROM_SIZES.contains(&bytes.len()) {
@@ -37,6 +39,15 @@ impl Font {
             return Err(format!("there is no font at offset {ROM_GLYPHS_AT:#06X}; give the CPC's lower (OS) ROM"));
         }
         Ok(Self { rom: Some(glyphs) })
+    }
+
+    /// The ROM's glyphs, end to end, for `from_glyphs`.
+    pub fn glyphs(&self) -> Option<&[u8]> {
+        self.rom.as_ref().map(|glyphs| glyphs.as_flattened())
+    }
+
+    pub fn from_glyphs(bytes: &[u8]) -> Self {
+        Self { rom: (bytes.len() == ROM_SIZES[0] - ROM_GLYPHS_AT).then(|| bytes.as_chunks().0.to_vec()) }
     }
 
     fn glyph(&self, character: char) -> Option<Glyph> {

@@ -2,6 +2,7 @@
 
 pub mod cpc;
 mod crumble;
+mod display;
 pub mod effect;
 pub mod export;
 pub mod font;
@@ -14,13 +15,5 @@ mod stroke;
 mod tests;
 
 pub use crumble::Crumble;
+use display::{HEIGHT, SAND, WIDTH};
 pub use prompt::Prompt;
-
-use effect::Rgb;
-
-/// The CPC's screen in mode 1.
-pub const WIDTH: i32 = 320;
-pub const HEIGHT: i32 = 200;
-
-/// The colour of a grain that has none of its own.
-pub const SAND: Rgb = [0xF0, 0xF0, 0x00];

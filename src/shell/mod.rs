@@ -3,4 +3,6 @@
 pub mod app;
 pub mod assets;
 pub mod audio;
+pub mod input;
+pub mod storage;
 pub mod ui;

@@ -26,6 +26,7 @@ fn it_paints_undoes_saves_and_follows_an_edited_asset() {
     let (scene, materials) = (assets.path().join("yard.toml"), assets.path().join("materials.toml"));
     save(&scene, YARD);
     let game = Game::start(&["sandbox", scene.to_str().unwrap(), "--assets", assets.path().to_str().unwrap()]);
+    game.click("Play");
 
     game.click("Stone");
     game.drag((100, 200), (500, 200));
@@ -70,4 +71,27 @@ fn it_throws_a_stone_at_the_castle_and_asks_before_leaving() {
     game.wait_for("the screenshot", |_| image::open(game.folder().join("castle_on_the_hill.png")).is_ok());
     ["Menu", "Gallery", "Hourglass", "Discard"].into_iter().for_each(|label| game.click(label));
     game.wait_for("the other scene", |status| status["scene"] == json!("hourglass"));
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn two_windows_that_are_killed_both_have_their_worlds_back() {
+    let data = tempfile::tempdir().unwrap();
+    let start = |arguments: &[&str]| Game::start_with(arguments, &[("SANDCASTLE_DATA", data.path().to_str().unwrap())]);
+    let windows = [start(&["sandbox", "empty"]), start(&["sandbox", "empty"])];
+    let mut lines = Vec::new();
+    for (game, end) in windows.into_iter().zip([300, 500]) {
+        game.click("Stone");
+        game.drag((100, 200), (end, 200));
+        game.wait_steps(60);
+        lines.push(stone(&game.status()));
+    }
+    let game = start(&["sandbox"]);
+    assert!(lines[0] < lines[1] && stone(&game.status()) == lines[1], "{lines:?}, {}", game.status());
+    game.screenshot("sandbox-back");
+    ["Menu", "Gallery"].into_iter().for_each(|label| game.click(label));
+    game.wait_steps(30);
+    game.screenshot("sandbox-drafts");
+    game.click("Your empty");
+    game.wait_for("the first window's world", |status| stone(status) == lines[0]);
 }

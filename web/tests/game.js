@@ -23,7 +23,7 @@ export async function inBrowser({ density = 1, size = [1280, 720], webGl, touch,
   try {
     const [width, height] = size;
     const device = { viewport: { width, height }, deviceScaleFactor: density, hasTouch: touch, isMobile: touch };
-    const game = new Game(await browser.newPage(device), density);
+    const game = new Game(await (await browser.newContext(device)).newPage(), density);
     await prepare?.(game.page);
     await test(game);
     assert.deepEqual(game.errors, []);
@@ -38,6 +38,8 @@ class Game {
   toasts = new Set();
   // The file pickers that are open.
   pickers = [];
+  // How often the browser has asked whether to leave the page. The answer is to leave.
+  questions = 0;
 
   constructor(page, density) {
     Object.assign(this, { page, density });
@@ -46,6 +48,20 @@ class Game {
     page.on("console", (message) => message.type() === "error" && this.errors.push(message.text()));
     // The browser starts to hand over pickers some time after it is asked to, so a key pressed at once would outrun it.
     page.on("filechooser", (picker) => this.pickers.push(picker));
+    page.on("dialog", (dialog) => {
+      this.questions++;
+      dialog.accept();
+    });
+  }
+
+  // Another tab of the same browser, whose errors count as this one's.
+  async newTab() {
+    return Object.assign(new Game(await this.page.context().newPage(), this.density), { errors: this.errors });
+  }
+
+  async reload() {
+    await this.page.reload();
+    return this.waitFor("the first frames", (status) => status.app.steps > 10);
   }
 
   visit(link = {}) {

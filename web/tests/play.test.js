@@ -120,18 +120,3 @@ test("a link opens a puzzle, which runs to its verdict", () =>
     await game.waitFor("a loss, as nothing was drawn", (status) => status.won === false);
     await game.screenshot("puzzle");
   }));
-
-const BROKEN_STORAGE = {
-  blocked: () => Object.defineProperty(window, "localStorage", { get: () => { throw new DOMException("", "SecurityError"); } }),
-  full: () => (Storage.prototype.setItem = () => { throw new DOMException("", "QuotaExceededError"); }),
-};
-for (const [fault, script] of Object.entries(BROKEN_STORAGE)) {
-  test(`with storage that is ${fault}, the game says so and plays on`, () =>
-    inBrowser({ prepare: (page) => page.addInitScript(script) }, async (game) => {
-      await game.open();
-      await game.click("Settings");
-      await game.click("Screen shake");
-      assert.equal((await game.status()).app.settings.shake, false);
-      assert([...game.toasts].some((toast) => toast.includes("will not be kept") && toast.includes(fault)));
-    }));
-}

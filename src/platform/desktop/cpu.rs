@@ -1,34 +1,33 @@
 //! Shows the canvas where there is no GPU.
 
+use std::error::Error;
 use std::num::NonZeroU32;
 use std::sync::Arc;
 
 use winit::window::Window;
 
-use super::renderer::Outcome;
-use crate::shell::app::Viewport;
-use crate::shell::ui::Canvas;
+use crate::platform::interface::Frame;
 
 pub struct Cpu(softbuffer::Surface<Arc<Window>, Arc<Window>>);
 
 impl Cpu {
-    pub fn new(window: Arc<Window>) -> Outcome<Self> {
+    pub fn new(window: Arc<Window>) -> Result<Self, Box<dyn Error>> {
         Ok(Self(softbuffer::Surface::new(&softbuffer::Context::new(window.clone())?, window)?))
     }
 
-    pub fn show(&mut self, canvas: &Canvas, viewport: Viewport) -> Outcome {
-        let [Some(width), Some(height)] = viewport.window.map(NonZeroU32::new) else { return Ok(()) };
+    pub fn show(&mut self, frame: Frame) -> Result<(), Box<dyn Error>> {
+        let [Some(width), Some(height)] = frame.viewport.window.map(NonZeroU32::new) else { return Ok(()) };
         self.0.resize(width, height)?;
         let mut buffer = self.0.buffer_mut()?;
-        enlarge(canvas, viewport, &mut buffer);
+        enlarge(frame, &mut buffer);
         Ok(buffer.present()?)
     }
 }
 
 /// Fills a window's worth of `0x00RRGGBB` pixels.
-fn enlarge(canvas: &Canvas, viewport: Viewport, window: &mut [u32]) {
+fn enlarge(Frame { rgba, viewport }: Frame, window: &mut [u32]) {
     let (width, scale) = (viewport.window[0] as usize, viewport.scale as usize);
-    let rows = canvas.bytes().as_chunks::<4>().0.chunks(canvas.width() as usize);
+    let rows = rgba.as_chunks::<4>().0.chunks(viewport.canvas[0] as usize);
     for (band, row) in window.chunks_mut(width * scale).zip(rows) {
         let (first, copies) = band.split_at_mut(width);
         for (run, &pixel) in first.chunks_mut(scale).zip(row) {
@@ -41,13 +40,13 @@ fn enlarge(canvas: &Canvas, viewport: Viewport, window: &mut [u32]) {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::platform::Viewport;
 
     #[test]
     fn the_last_column_and_row_are_cut_short_and_nothing_blends() {
-        let mut canvas = Canvas::new(2, 2);
-        canvas.bytes_mut().copy_from_slice(&[1, 2, 3, 4].map(|blue| [0, 0, blue, 255]).concat());
+        let rgba = &[1, 2, 3, 4].map(|blue| [0, 0, blue, 255]).concat();
         let mut window = [0; 9];
-        enlarge(&canvas, Viewport { window: [3, 3], canvas: [2, 2], scale: 2 }, &mut window);
+        enlarge(Frame { rgba, viewport: Viewport { window: [3, 3], canvas: [2, 2], scale: 2 } }, &mut window);
         assert_eq!(window, [1, 1, 2, 1, 1, 2, 3, 3, 4]);
     }
 }

@@ -9,9 +9,10 @@ use wgpu::CurrentSurfaceTexture as Acquired;
 use wgpu::TextureFormat::{Bgra8Unorm, Rgba8Unorm};
 use winit::window::Window;
 
-use super::renderer::Outcome;
-use crate::shell::app::Viewport;
-use crate::shell::ui::Canvas;
+use crate::platform::interface::Frame;
+use crate::platform::viewport::Viewport;
+
+type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 
 pub struct Gpu {
     surface: wgpu::Surface<'static>,
@@ -57,14 +58,14 @@ impl Gpu {
         Ok(Self { surface, configuration, device, queue, pipeline, fitted: None })
     }
 
-    pub fn show(&mut self, canvas: &Canvas, viewport: Viewport) -> Outcome {
+    pub fn show(&mut self, Frame { rgba, viewport }: Frame) -> Outcome {
         let fitted = self.fitted.take().filter(|fitted| fitted.viewport == viewport);
         let fitted = fitted.map_or_else(|| self.resize(viewport), Ok)?;
         match self.surface.get_current_texture() {
-            Acquired::Success(frame) => self.draw(canvas, &fitted, frame),
+            Acquired::Success(frame) => self.draw(rgba, &fitted, frame),
             Acquired::Occluded | Acquired::Timeout => {}
             Acquired::Suboptimal(frame) => {
-                self.draw(canvas, &fitted, frame);
+                self.draw(rgba, &fitted, frame);
                 return Ok(());
             }
             Acquired::Outdated => return Ok(()),
@@ -99,9 +100,9 @@ impl Gpu {
         Ok(Fitted { viewport, texture, binding })
     }
 
-    fn draw(&self, canvas: &Canvas, Fitted { viewport, texture, binding }: &Fitted, frame: wgpu::SurfaceTexture) {
+    fn draw(&self, rgba: &[u8], Fitted { viewport, texture, binding }: &Fitted, frame: wgpu::SurfaceTexture) {
         let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(4 * texture.width()), ..Default::default() };
-        self.queue.write_texture(texture.as_image_copy(), canvas.bytes(), layout, texture.size());
+        self.queue.write_texture(texture.as_image_copy(), rgba, layout, texture.size());
 
         let view = &frame.texture.create_view(&Default::default());
         let target =

@@ -7,10 +7,8 @@ use winit::window::Window;
 
 use super::cpu::Cpu;
 use super::gpu::Gpu;
-use crate::shell::app::Viewport;
-use crate::shell::ui::Canvas;
-
-pub type Outcome<T = ()> = Result<T, Box<dyn Error>>;
+use crate::platform::interface::Frame;
+use crate::platform::session::Surface;
 
 pub struct Renderer {
     window: Arc<Window>,
@@ -23,18 +21,28 @@ impl Renderer {
     pub fn new(window: Arc<Window>) -> Self {
         Self { gpu: pollster::block_on(Gpu::new(window.clone())).ok(), cpu: None, window }
     }
+}
 
-    pub fn name(&self) -> &'static str {
+impl Surface for Renderer {
+    fn renderer(&self) -> &'static str {
         if self.gpu.is_some() { "gpu" } else { "cpu" }
     }
 
+    fn size(&self) -> [u32; 2] {
+        self.window.inner_size().into()
+    }
+
+    fn can_fill_screen(&self) -> bool {
+        true
+    }
+
     /// If the GPU fails, the CPU takes over for good.
-    pub fn show(&mut self, canvas: &Canvas, viewport: Viewport) -> Outcome {
-        self.gpu.take_if(|gpu| gpu.show(canvas, viewport).is_err());
+    fn show(&mut self, frame: Frame) -> Result<(), Box<dyn Error>> {
+        self.gpu.take_if(|gpu| gpu.show(frame).is_err());
         if self.gpu.is_some() {
             return Ok(());
         }
         let cpu = self.cpu.take().map_or_else(|| Cpu::new(self.window.clone()), Ok)?;
-        self.cpu.insert(cpu).show(canvas, viewport)
+        self.cpu.insert(cpu).show(frame)
     }
 }

@@ -2,7 +2,7 @@
 
 use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
 
-use crate::shell::audio::Mixer;
+use crate::platform::interface::Sound;
 
 #[derive(Default)]
 pub struct Speaker {
@@ -11,19 +11,19 @@ pub struct Speaker {
 }
 
 impl Speaker {
-    /// Starts playing the mixer, the first time that it is called.
-    pub fn connect(&mut self, mixer: &Mixer) {
-        self.stream.get_or_insert_with(|| open(mixer.clone()));
+    /// Starts playing the sound, the first time that it is called.
+    pub fn connect(&mut self, sound: &impl Sound) {
+        self.stream.get_or_insert_with(|| open(sound.clone()));
     }
 }
 
-fn open(mixer: Mixer) -> Option<cpal::Stream> {
+fn open(sound: impl Sound) -> Option<cpal::Stream> {
     let device = cpal::default_host().default_output_device()?;
     let config = device.default_output_config().ok()?.config();
     let channels = usize::from(config.channels).max(1);
-    mixer.set_rate(config.sample_rate);
+    sound.set_rate(config.sample_rate);
     let fill = move |samples: &mut [f32], _: &cpal::OutputCallbackInfo| {
-        let frames = mixer.render(samples.len() / channels);
+        let frames = sound.render(samples.len() / channels);
         samples.fill(0.0);
         for (speakers, frame) in samples.chunks_mut(channels).zip(frames) {
             speakers.iter_mut().zip(frame).for_each(|(speaker, sample)| *speaker = sample);

@@ -4,7 +4,7 @@ use pulseaudio::protocol::stream::BufferAttr;
 use pulseaudio::protocol::{ChannelMap, PlaybackStreamParams, SampleFormat, SampleSpec, stream::StreamFlags};
 use pulseaudio::{AsPlaybackSource, Client, ClientError};
 
-use crate::shell::audio::Mixer;
+use crate::platform::interface::Sound;
 
 const RATE: u32 = 48_000;
 /// Two channels of `f32`.
@@ -18,18 +18,18 @@ pub struct Speaker {
 }
 
 impl Speaker {
-    /// Starts playing the mixer, the first time that it is called.
-    pub fn connect(&mut self, mixer: &Mixer) {
+    /// Starts playing the sound, the first time that it is called.
+    pub fn connect(&mut self, sound: &impl Sound) {
         if !std::mem::replace(&mut self.has_tried, true) {
-            let mixer = mixer.clone();
-            mixer.set_rate(RATE);
+            let sound = sound.clone();
+            sound.set_rate(RATE);
             // A slow or absent server must not hold up the game, which then plays in silence.
-            std::thread::spawn(move || pollster::block_on(play(mixer)));
+            std::thread::spawn(move || pollster::block_on(play(sound)));
         }
     }
 }
 
-async fn play(mixer: Mixer) -> Result<(), ClientError> {
+async fn play(sound: impl Sound) -> Result<(), ClientError> {
     let parameters = PlaybackStreamParams {
         sample_spec: SampleSpec { format: SampleFormat::Float32Le, channels: 2, sample_rate: RATE },
         channel_map: ChannelMap::stereo(),
@@ -41,7 +41,7 @@ async fn play(mixer: Mixer) -> Result<(), ClientError> {
         ..Default::default()
     };
     let fill = move |bytes: &mut [u8]| {
-        let frames = mixer.render(bytes.len() / FRAME_BYTES);
+        let frames = sound.render(bytes.len() / FRAME_BYTES);
         for (bytes, sample) in bytes.as_chunks_mut().0.iter_mut().zip(frames.as_flattened()) {
             *bytes = sample.to_le_bytes();
         }

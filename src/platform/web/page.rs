@@ -37,9 +37,20 @@ extern "C" {
     #[wasm_bindgen(catch, js_name = readItem)]
     pub fn read_item(key: &str) -> Result<Option<String>, JsValue>;
 
-    /// Without a text, removes the item.
     #[wasm_bindgen(catch, js_name = writeItem)]
-    pub fn write_item(key: &str, text: Option<&str>) -> Result<(), JsValue>;
+    pub fn write_item(key: &str, text: &str) -> Result<(), JsValue>;
+
+    #[wasm_bindgen(catch, js_name = removeItem)]
+    pub fn remove_item(key: &str) -> Result<(), JsValue>;
+
+    #[wasm_bindgen(catch, js_name = itemKeys)]
+    pub fn item_keys() -> Result<Vec<String>, JsValue>;
+
+    #[wasm_bindgen(catch)]
+    pub fn bookmarks() -> Result<Vec<String>, JsValue>;
+
+    #[wasm_bindgen(catch, js_name = setBookmarks)]
+    pub fn set_bookmarks(names: Vec<String>) -> Result<(), JsValue>;
 
     pub fn download(name: &str, bytes: &[u8]);
 

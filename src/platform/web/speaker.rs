@@ -3,28 +3,32 @@
 use std::cell::OnceCell;
 
 use super::page;
-use crate::shell::audio::Mixer;
+use crate::platform::interface::Sound;
+
+/// Gives this many more samples.
+type Render = Box<dyn Fn(usize) -> Vec<[f32; 2]>>;
 
 thread_local! {
-    static MIXER: OnceCell<Mixer> = const { OnceCell::new() };
+    static PLAYING: OnceCell<Render> = const { OnceCell::new() };
 }
 
 #[derive(Default)]
 pub struct Speaker {}
 
 impl Speaker {
-    /// Starts playing the mixer, the first time that it is called.
-    pub fn connect(&mut self, mixer: &Mixer) {
-        mixer.set_rate(page::sample_rate());
-        MIXER.with(|playing| _ = playing.set(mixer.clone()));
+    /// Starts playing the sound, the first time that it is called.
+    pub fn connect(&mut self, sound: &impl Sound) {
+        let sound = sound.clone();
+        sound.set_rate(page::sample_rate());
+        PLAYING.with(|playing| _ = playing.set(Box::new(move |count| sound.render(count))));
     }
 }
 
 /// Call it in every frame.
 pub fn feed() {
-    MIXER.with(|playing| {
-        if let Some(mixer) = playing.get() {
-            page::queue_samples(mixer.render(page::frames_wanted()).as_flattened());
+    PLAYING.with(|playing| {
+        if let Some(render) = playing.get() {
+            page::queue_samples(render(page::frames_wanted()).as_flattened());
         }
     });
 }

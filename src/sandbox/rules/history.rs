@@ -12,30 +12,64 @@ pub struct History {
     past: VecDeque<Moment>,
     present: Moment,
     future: Vec<Moment>,
+    revision: u64,
 }
 
 struct Moment {
     model: Model,
-    /// Whether a file holds all of its edits. The mere passing of time is no work to lose.
-    is_saved: bool,
+    standing: Standing,
+}
+
+/// The mere passing of time changes none of these, since it is no work to lose.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Standing {
+    /// As its scene or file gave it.
+    Untouched,
+    Unsaved,
+    /// A file holds all of its edits.
+    Saved,
+}
+
+/// What the user has made.
+#[derive(Clone, Copy)]
+pub struct Work<'a> {
+    pub model: &'a Model,
+    pub is_saved: bool,
+    /// A restart has pushed it into the past, from where undo brings it back.
+    pub is_behind_restart: bool,
 }
 
 impl History {
     pub fn new(model: Model) -> Self {
-        Self { past: VecDeque::new(), present: Moment { model, is_saved: true }, future: Vec::new() }
+        Self::starting_at(Moment { model, standing: Standing::Untouched })
+    }
+
+    /// With work from an earlier run.
+    pub fn resumed(model: Model, is_saved: bool) -> Self {
+        Self::starting_at(Moment { model, standing: if is_saved { Standing::Saved } else { Standing::Unsaved } })
+    }
+
+    fn starting_at(present: Moment) -> Self {
+        Self { past: VecDeque::new(), present, future: Vec::new(), revision: 0 }
     }
 
     pub fn present(&self) -> &Model {
         &self.present.model
     }
 
-    /// For changes that are no edit, or that go on with the last.
+    /// For changes that are no edit.
     pub fn present_mut(&mut self) -> &mut Model {
         &mut self.present.model
     }
 
+    /// For going on with the last edit.
+    pub fn amend(&mut self) -> &mut Model {
+        self.revision += 1;
+        &mut self.present.model
+    }
+
     pub fn edit(&mut self, edit: impl FnOnce(&mut Model)) {
-        self.push(Moment { model: self.present.model.clone(), is_saved: false });
+        self.push(Moment { model: self.present.model.clone(), standing: Standing::Unsaved });
         edit(&mut self.present.model);
     }
 
@@ -43,24 +77,29 @@ impl History {
     pub fn try_edit<E>(&mut self, edit: impl FnOnce(&mut Model) -> Result<(), E>) -> Result<(), E> {
         let mut model = self.present.model.clone();
         edit(&mut model)?;
-        self.push(Moment { model, is_saved: false });
+        self.push(Moment { model, standing: Standing::Unsaved });
         Ok(())
     }
 
-    /// Work that this pushes into the past stays unsaved work, since nothing but undo can bring it back.
+    /// However often this is done, the work stays one undo away.
     pub fn replace(&mut self, model: Model) {
-        self.push(Moment { model, is_saved: self.present.is_saved });
+        if self.work().is_some_and(|work| work.is_behind_restart) {
+            self.undo();
+        }
+        self.push(Moment { model, standing: Standing::Untouched });
     }
 
     pub fn undo(&mut self) {
         if let Some(earlier) = self.past.pop_back() {
             self.future.push(std::mem::replace(&mut self.present, earlier));
+            self.revision += 1;
         }
     }
 
     pub fn redo(&mut self) {
         if let Some(later) = self.future.pop() {
             self.past.push_back(std::mem::replace(&mut self.present, later));
+            self.revision += 1;
         }
     }
 
@@ -74,16 +113,33 @@ impl History {
         (self.past.len(), self.future.len())
     }
 
-    pub fn is_saved(&self) -> bool {
-        self.present.is_saved
+    pub fn work(&self) -> Option<Work<'_>> {
+        let is_behind_restart = self.present.standing == Standing::Untouched;
+        let Moment { model, standing } = if is_behind_restart { self.past.back()? } else { &self.present };
+        (*standing != Standing::Untouched).then_some(Work {
+            model,
+            is_saved: *standing == Standing::Saved,
+            is_behind_restart,
+        })
     }
 
+    /// Notes that a file holds what `work` gives.
     pub fn mark_saved(&mut self) {
-        self.present.is_saved = true;
+        let mut latest = std::iter::once(&mut self.present).chain(self.past.back_mut());
+        if let Some(work) = latest.find(|moment| moment.standing != Standing::Untouched) {
+            work.standing = Standing::Saved;
+            self.revision += 1;
+        }
+    }
+
+    /// Changes whenever the work does, other than by the passing of time.
+    pub fn revision(&self) -> u64 {
+        self.revision
     }
 
     fn push(&mut self, next: Moment) {
         self.past.push_back(std::mem::replace(&mut self.present, next));
+        self.revision += 1;
         self.future.clear();
         let cells = |past: &VecDeque<Moment>| past.iter().map(|moment| moment.model.cells()).sum::<u64>();
         while self.past.len() > MOST_EDITS || cells(&self.past) > MOST_CELLS {

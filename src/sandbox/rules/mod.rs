@@ -17,6 +17,7 @@ use sandcastle_engine::{Error, Materials, Phase, Vec2};
 pub use self::files::is_save;
 use self::grip::Grip;
 use self::history::History;
+pub use self::history::Work;
 pub use self::kit::{Fastening, Kit, Outline, Piece, Tool};
 pub use self::model::Model;
 pub use self::sketch::Sketch;
@@ -68,6 +69,11 @@ impl Bench {
         Self { history: History::new(model), kit, gesture: None, reloaded: None }
     }
 
+    /// With work from an earlier run.
+    pub fn resumed(model: Model, is_saved: bool, kit: Kit) -> Self {
+        Self { history: History::resumed(model, is_saved), kit, gesture: None, reloaded: None }
+    }
+
     pub fn model(&self) -> &Model {
         self.history.present()
     }
@@ -106,7 +112,8 @@ impl Bench {
 
     /// Call it in every step of a gesture, with every place that the pointer has been since the last.
     pub fn drag(&mut self, path: &[Vec2], is_paused: bool) -> Result<(), Error> {
-        let (Some(gesture), model) = (&mut self.gesture, self.history.present_mut()) else { return Ok(()) };
+        let Some(gesture) = &mut self.gesture else { return Ok(()) };
+        let model = self.history.amend();
         let (tool, radius) = (gesture.kit.tool, gesture.kit.radius());
         for &point in path {
             let from = std::mem::replace(&mut gesture.pointer, point);
@@ -186,8 +193,16 @@ impl Bench {
         Ok(())
     }
 
+    pub fn work(&self) -> Option<Work<'_>> {
+        self.history.work()
+    }
+
+    pub fn revision(&self) -> u64 {
+        self.history.revision()
+    }
+
     pub fn has_unsaved_work(&self) -> bool {
-        !self.history.is_saved()
+        self.work().is_some_and(|work| !work.is_saved)
     }
 
     /// Also ends the gesture, since more of it would be work that the file lacks.

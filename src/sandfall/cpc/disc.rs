@@ -1,6 +1,6 @@
 //! A disc in AMSDOS's data format, holding one program, in the `.dsk` container that emulators read.
 
-pub const HEADER_BYTES: usize = 128;
+use crate::sandfall::font::AMSDOS_HEADER_BYTES;
 
 /// User 0, then a name of 8 and an extension of 3. `RUN"SAND` tries `.BIN` by itself.
 const NAME: &[u8; 12] = b"\0SAND    BIN";
@@ -29,8 +29,8 @@ pub fn with_program(program: &[u8], origin: u16) -> Vec<u8> {
     container(&sectors(&[&header(program.len() as u16, origin)[..], program].concat()))
 }
 
-fn header(length: u16, origin: u16) -> [u8; HEADER_BYTES] {
-    let mut header = [0; HEADER_BYTES];
+fn header(length: u16, origin: u16) -> [u8; AMSDOS_HEADER_BYTES] {
+    let mut header = [0; AMSDOS_HEADER_BYTES];
     header[..NAME.len()].copy_from_slice(NAME);
     header[18] = BINARY_FILE;
     for (at, word) in [(21, origin), (24, length), (26, origin), (64, length)] {

@@ -5,8 +5,6 @@ mod snapshot;
 #[cfg(test)]
 mod tests;
 
-pub use disc::HEADER_BYTES;
-
 use super::effect::{Pixel, PixelMap};
 use super::source::thinned;
 use super::{HEIGHT, WIDTH};

@@ -2,7 +2,7 @@
 
 pub type Rgb = [u8; 3];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Pixel {
     Empty,
     Fixed,
@@ -10,7 +10,7 @@ pub enum Pixel {
 }
 
 /// Everything outside it is empty, and cannot be set.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct PixelMap {
     width: i32,
     height: i32,

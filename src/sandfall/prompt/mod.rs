@@ -1,10 +1,14 @@
 //! The effect in a window: type at the prompt, drop it, draw ledges, pause and step.
 
+mod autosave;
 mod keyboard;
 mod terminal;
+#[cfg(test)]
+mod tests;
 
 use std::fmt::Display;
 
+use autosave::{KeptPrompt, fingerprint};
 use keyboard::Typed;
 use sandcastle_engine::{STEPS_PER_SECOND, Vec2};
 use serde_json::{Value, json};
@@ -17,7 +21,8 @@ use super::source::{Recipe, Source, thinned};
 use super::stroke::{self, Cell};
 use super::{HEIGHT, WIDTH, cpc, export};
 use crate::recording::RecordingError;
-use crate::shell::app::{Context, DroppedFile, Input, Key, Layout, Link, Screen};
+use crate::shell::app::{Context, DroppedFile, Input, Key, Layout, Link, Occasion, Screen};
+use crate::shell::storage::{Draft, Found};
 use crate::shell::ui::{Canvas, Rect};
 
 /// Time to read a new screen before it falls by itself.
@@ -43,8 +48,17 @@ enum Action {
     Png,
     Disc,
     Snapshot,
-    Keep,
+    Other,
+    Stay,
     Discard,
+}
+
+/// A way to leave what is on the screen.
+enum Exit {
+    Home,
+    OtherDraft,
+    New,
+    Open(Source, Recipe),
 }
 
 pub struct Prompt {
@@ -59,9 +73,18 @@ pub struct Prompt {
     shows_keyboard: bool,
     shows_more: bool,
     /// Something has been typed or drawn since the last file was made.
-    has_work: bool,
-    /// An action that would lose it, and waits for an answer.
-    in_question: Option<Action>,
+    has_unsaved_work: bool,
+    /// A way out that would lose it, and waits for an answer.
+    in_question: Option<Exit>,
+    draft: Draft,
+    /// The fingerprint of the screen that it began as.
+    origin: u64,
+    /// The frame that the draft shows, if there is one.
+    kept_frame: Option<u64>,
+    /// The user has changed something since the draft was kept.
+    has_changed: bool,
+    /// Whether there are drafts besides this one.
+    has_others: bool,
     /// Where the effect's screen is on the canvas.
     field: Rect,
     buttons: Buttons,
@@ -69,17 +92,27 @@ pub struct Prompt {
 
 impl Prompt {
     pub fn new(source: Source, recipe: Recipe, last_frame: Option<u64>) -> Self {
+        let origin = fingerprint(&source.map);
+        Self { last_frame, ..Self::on(Terminal::new(source.map, recipe.font.clone(), source.free_row), recipe, origin) }
+    }
+
+    fn on(terminal: Terminal, recipe: Recipe, origin: u64) -> Self {
         Self {
-            terminal: Terminal::new(source.map, recipe.font.clone(), source.free_row),
+            terminal,
             recipe,
             is_running: false,
             countdown: Some(READING_STEPS),
-            last_frame,
+            last_frame: None,
             is_erasing: false,
             shows_keyboard: false,
             shows_more: false,
-            has_work: false,
+            has_unsaved_work: false,
             in_question: None,
+            draft: Draft::default(),
+            origin,
+            kept_frame: None,
+            has_changed: false,
+            has_others: false,
             field: Rect::default(),
             buttons: Buttons::default(),
         }
@@ -91,21 +124,41 @@ impl Prompt {
         source.warnings.iter().for_each(|warning| cx.toast(warning));
         // Whoever follows a link with words in it has come to see them fall.
         let countdown = Some(if link.text.is_some() { READING_STEPS / 3 } else { READING_STEPS });
-        Self { countdown, ..Self::new(source, recipe, None) }
+        Self { countdown, ..Self::new(source, recipe, None) }.resumed(cx)
+    }
+
+    /// With the work that the user left on this screen. The boot screen gives way to their latest work of any kind,
+    /// and a tab that is reloaded has its own back.
+    pub fn resumed(self, cx: &mut Context) -> Self {
+        let is_boot_screen = *self.terminal.start() == Recipe::default().boot_screen().map;
+        let mut drafts = cx.storage.drafts::<KeptPrompt>();
+        drafts.retain(|found| is_boot_screen || found.is_ours || found.work.origin == self.origin);
+        let Some(reopened) = drafts.into_iter().find_map(|found| Self::reopen(found, cx)) else { return self };
+        cx.toast("Your work is back. File, New clears it");
+        reopened
+    }
+
+    fn reopen(Found { draft, work, .. }: Found<KeptPrompt>, cx: &mut Context) -> Option<Self> {
+        let (terminal, recipe) =
+            work.unpack().map_err(|error| cx.toast(format!("Your earlier work is left as it is: {error}"))).ok()?;
+        cx.storage.resume(&draft);
+        let prompt = Self::on(terminal, recipe, work.origin);
+        Some(Self { countdown: None, has_unsaved_work: !work.is_saved, draft, kept_frame: Some(0), ..prompt })
     }
 
     fn choices(&self) -> Vec<(Keycap, Action)> {
         let plain = |label: &str, action| (Keycap::new(label), action);
         if self.in_question.is_some() {
             return vec![
-                (Keycap::new("Keep").key(Key::Escape).lit(true), Action::Keep),
+                (Keycap::new("Keep").key(Key::Escape).lit(true), Action::Stay),
                 (Keycap::new("Discard").key(Key::Delete), Action::Discard),
             ];
         }
         if self.shows_more {
             let files = [("GIF", Action::Gif), ("PNG", Action::Png), ("DSK", Action::Disc), ("SNA", Action::Snapshot)];
             let back = (Keycap::new("Back").key(Key::Escape), Action::More);
-            let others = [("New", Action::New), ("Open", Action::Open)].into_iter().chain(files);
+            let other = self.has_others.then_some(("Other", Action::Other));
+            let others = [("New", Action::New), ("Open", Action::Open)].into_iter().chain(other).chain(files);
             return [back].into_iter().chain(others.map(|(label, action)| plain(label, action))).collect();
         }
         let can_drop = self.terminal.has_typed() || !self.is_running;
@@ -126,11 +179,10 @@ impl Prompt {
     fn act(&mut self, action: Action, cx: &mut Context) {
         self.countdown = None;
         match action {
-            Action::Leave | Action::New if self.has_work => self.in_question = Some(action),
-            Action::Keep => self.in_question = None,
+            Action::Stay => self.in_question = None,
             Action::Discard => {
-                self.has_work = false;
-                self.in_question.take().into_iter().for_each(|action| self.act(action, cx));
+                self.discard_draft(cx);
+                self.in_question.take().into_iter().for_each(|exit| self.go(exit, cx));
             }
             Action::Drop => {
                 self.terminal.drop_typed();
@@ -149,17 +201,74 @@ impl Prompt {
             }
             Action::Eraser => self.is_erasing ^= true,
             Action::Keyboard => self.shows_keyboard ^= true,
-            Action::More => self.shows_more ^= true,
-            Action::Leave => cx.go_home(),
-            Action::Open => cx.pick_file(),
-            Action::New => {
-                *self = Self { countdown: None, ..Self::new(self.recipe.text(""), self.recipe.clone(), None) }
+            Action::More => {
+                self.shows_more ^= true;
+                self.has_others = !self.other_drafts(cx).is_empty();
             }
-            Action::Gif => self.has_work &= !offer("sandfall.gif", self.gif(), cx),
-            Action::Png => self.has_work &= !offer("sandfall.png", export::png(&self.terminal.fall), cx),
-            Action::Disc => self.has_work &= !offer("sand.dsk", cpc::disc(&self.thinned_for_cpc(cx)), cx),
-            Action::Snapshot => self.has_work &= !offer("sand.sna", cpc::snapshot(&self.thinned_for_cpc(cx)), cx),
+            Action::Leave => self.leave(Exit::Home, cx),
+            Action::Other => self.leave(Exit::OtherDraft, cx),
+            Action::New => self.leave(Exit::New, cx),
+            Action::Open => cx.pick_file(),
+            Action::Gif => self.offer("sandfall.gif", self.gif(), cx),
+            Action::Png => self.offer("sandfall.png", export::png_of(&self.picture()), cx),
+            Action::Disc => self.offer("sand.dsk", cpc::disc(&self.thinned_for_cpc(cx)), cx),
+            Action::Snapshot => self.offer("sand.sna", cpc::snapshot(&self.thinned_for_cpc(cx)), cx),
         }
+        self.has_changed |= self.kept_frame.is_some() && matches!(action, Action::Drop | Action::Step | Action::Rewind);
+    }
+
+    fn note_edit(&mut self) {
+        (self.countdown, self.has_unsaved_work, self.has_changed) = (None, true, true);
+    }
+
+    /// Asks first, if work would be lost.
+    fn leave(&mut self, exit: Exit, cx: &mut Context) {
+        self.autosave(Occasion::Leaving, cx);
+        let stays_kept = self.draft.is_written() && matches!(exit, Exit::Home | Exit::OtherDraft);
+        if self.has_unsaved_work && !stays_kept { self.in_question = Some(exit) } else { self.go(exit, cx) }
+    }
+
+    fn go(&mut self, exit: Exit, cx: &mut Context) {
+        if matches!(exit, Exit::New | Exit::Open(..)) {
+            self.discard_draft(cx);
+        }
+        match exit {
+            Exit::Home => cx.go_home(),
+            Exit::New => *self = Self { countdown: None, ..Self::new(self.recipe.text(""), self.recipe.clone(), None) },
+            Exit::Open(source, recipe) => {
+                source.warnings.iter().for_each(|warning| cx.toast(warning));
+                *self = Self::new(source, recipe, None);
+            }
+            // The one that was seen longest ago, so that each comes round in turn.
+            Exit::OtherDraft => {
+                if let Some(other) = self.other_drafts(cx).into_iter().rev().find_map(|found| Self::reopen(found, cx)) {
+                    *self = Self { shows_more: true, has_others: self.kept_frame.is_some(), ..other };
+                }
+            }
+        }
+    }
+
+    fn other_drafts(&self, cx: &mut Context) -> Vec<Found<KeptPrompt>> {
+        cx.storage.drafts().into_iter().filter(|found| !found.draft.is_same_as(&self.draft)).collect()
+    }
+
+    fn discard_draft(&mut self, cx: &mut Context) {
+        cx.storage.discard(&mut self.draft);
+        (self.kept_frame, self.has_changed) = (None, false);
+    }
+
+    fn offer(&mut self, name: &str, bytes: Result<Vec<u8>, impl Display>, cx: &mut Context) {
+        let bytes = bytes.map_err(|cause| cx.toast(format!("Cannot make {name}: {cause}")));
+        if bytes.is_ok_and(|bytes| cx.offer_file(name, &bytes)) {
+            self.has_changed |= std::mem::take(&mut self.has_unsaved_work);
+        }
+    }
+
+    /// The screen, with the words that are yet to drop.
+    fn picture(&self) -> Canvas {
+        let mut picture = look::picture(&self.terminal.fall);
+        self.terminal.typed_pixels().into_iter().for_each(|(x, y)| picture.pixel(x, y, look::YELLOW));
+        picture
     }
 
     fn gif(&self) -> Result<Vec<u8>, RecordingError> {
@@ -180,8 +289,8 @@ impl Prompt {
         thinned(&start, one_in)
     }
 
-    /// Takes a picture, a text map, or a ROM for its font.
-    fn take_file(&mut self, file: &DroppedFile) -> Result<(), String> {
+    /// A picture, a text map, or a ROM for its font.
+    fn read_file(&self, file: &DroppedFile) -> Result<Exit, String> {
         let mut recipe = self.recipe.clone();
         let source = if file.name.to_lowercase().ends_with(".rom") {
             recipe.font = Font::from_rom(&file.bytes).map_err(|cause| format!("{}: {cause}", file.name))?;
@@ -191,8 +300,7 @@ impl Prompt {
             let fitted = || Recipe { fit: true, ..recipe.clone() }.file(&file.name, &file.bytes);
             recipe.file(&file.name, &file.bytes).ok().filter(fits).map_or_else(fitted, Ok)?
         };
-        *self = Self::new(source, recipe, None);
-        Ok(())
+        Ok(Exit::Open(source, recipe))
     }
 
     fn type_keys(&mut self, input: &Input, keyboard: Rect, cx: &mut Context) {
@@ -202,7 +310,7 @@ impl Prompt {
             typed.extend(keyboard::ask(keyboard, &mut self.buttons, input, cx));
         }
         for key in typed {
-            (self.countdown, self.has_work) = (None, true);
+            self.note_edit();
             match key {
                 Typed::Character(character) => self.terminal.type_character(character),
                 Typed::Backspace => self.terminal.backspace(),
@@ -219,7 +327,7 @@ impl Prompt {
         let Some(press) = [pointer.left, pointer.right].into_iter().find(|press| press.down || press.released) else {
             return;
         };
-        (self.countdown, self.has_work) = (None, true);
+        self.note_edit();
         let is_drawing = !self.is_erasing && press == pointer.left;
         let path = if press.pressed { &[pointer.position][..] } else { &pointer.path };
         let cells: Vec<Cell> = path.iter().map(|&point| self.cell_at(point)).collect();
@@ -253,7 +361,10 @@ impl Prompt {
 impl Screen for Prompt {
     fn update(&mut self, input: &Input, cx: &mut Context) {
         for file in &input.files {
-            self.take_file(file).unwrap_or_else(|problem| cx.toast(problem));
+            match self.read_file(file) {
+                Ok(exit) => self.leave(exit, cx),
+                Err(problem) => cx.toast(problem),
+            }
         }
         self.buttons.clear();
         let mut room = cx.bounds();
@@ -272,9 +383,7 @@ impl Screen for Prompt {
     }
 
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
-        let mut picture = look::picture(&self.terminal.fall);
-        let typed = self.terminal.typed_pixels();
-        typed.iter().for_each(|&(x, y)| picture.pixel(x, y, look::YELLOW));
+        let mut picture = self.picture();
         let is_cursor_lit = cx.steps() % u64::from(STEPS_PER_SECOND) < u64::from(STEPS_PER_SECOND / 2);
         if is_cursor_lit && (picture.width() >= WIDTH || self.terminal.has_typed()) {
             let (x, y) = self.terminal.cursor();
@@ -288,7 +397,7 @@ impl Screen for Prompt {
         let text = match (self.terminal.fall.frames() == 0, self.shows_more) {
             _ if self.in_question.is_some() => "Lose what you typed and drew?".to_owned(),
             (_, true) => "Start anew, open, or save the run".to_owned(),
-            (true, _) => format!("{} grains. Type, draw, or Drop", resting + typed.len()),
+            (true, _) => format!("{} grains. Type, draw, or Drop", resting + self.terminal.typed_pixels().len()),
             _ if moving == 0 && self.is_running => format!("{resting} at rest. Type, or draw ledges"),
             _ => format!("{moving:>5} move {resting:>5} rest {:>5} gone", self.terminal.fall.gone()),
         };
@@ -297,6 +406,29 @@ impl Screen for Prompt {
 
     fn draw_over(&mut self, canvas: &mut Canvas, _: &Context) {
         self.buttons.draw(canvas);
+    }
+
+    /// Routine keeps each change. Leaving also keeps how far the sand has fallen since.
+    fn autosave(&mut self, occasion: Occasion, cx: &mut Context) {
+        let frame = self.terminal.fall.frames();
+        let has_fallen = occasion == Occasion::Leaving && self.kept_frame.is_some_and(|kept| kept != frame);
+        if !std::mem::take(&mut self.has_changed) && !has_fallen {
+            return cx.storage.renew(&mut self.draft);
+        }
+        self.kept_frame = Some(frame);
+        match KeptPrompt::pack(&self.terminal, &self.recipe, self.origin, !self.has_unsaved_work) {
+            Ok(kept) => cx.storage.keep(&mut self.draft, &kept),
+            Err(error) => cx.toast(format!("Your work cannot be kept: {error}")),
+        }
+    }
+
+    fn has_unsaved_work(&self) -> bool {
+        self.has_unsaved_work
+    }
+
+    fn save(&mut self, cx: &mut Context) -> bool {
+        self.act(Action::Png, cx);
+        !self.has_unsaved_work
     }
 
     fn layout(&self) -> Layout {
@@ -309,7 +441,7 @@ impl Screen for Prompt {
             (self.terminal.fall.moving_and_resting(), &self.terminal.fall, self.field);
         json!({
             "screen": "fall", "running": self.is_running, "frames": fall.frames(), "moving": moving, "resting": resting,
-            "fixed": fall.fixed_cells().count(), "field": [field.x, field.y, field.w, field.h],
+            "typed": self.terminal.typed(), "fixed": fall.fixed_cells().count(), "field": [field.x, field.y, field.w, field.h],
         })
     }
 }
@@ -319,35 +451,9 @@ fn cut_bar(canvas: &mut Rect) -> Rect {
     canvas.cut_bottom(BAR_HEIGHT - BUTTON_HEIGHT + canvas.button_height(BUTTON_HEIGHT))
 }
 
-/// Returns whether the user has the file.
-fn offer(name: &str, bytes: Result<Vec<u8>, impl Display>, cx: &mut Context) -> bool {
-    let bytes = bytes.map_err(|cause| cx.toast(format!("Cannot make {name}: {cause}")));
-    bytes.is_ok_and(|bytes| cx.offer_file(name, &bytes))
-}
-
 /// In the middle of `room`: enlarged by a whole number, or shrunk if it must be.
 fn fit(fall: &Fall, room: Rect) -> Rect {
     let scale = (room.w as f32 / fall.width() as f32).min(room.h as f32 / fall.height() as f32);
     let scaled = |side: i32| ((side as f32 * if scale < 1.0 { scale } else { scale.floor() }) as i32).max(1);
     room.centred(scaled(fall.width()), scaled(fall.height()))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::shell::app::{App, Event};
-    use crate::shell::assets::Assets;
-
-    #[test]
-    fn typed_words_are_not_lost_without_a_question() {
-        let mut cx = Context::headless(Assets::builtin());
-        let prompt = Prompt::open(&Link::default(), &mut cx);
-        let mut app = App::new(cx, Box::new(prompt));
-        let grains = app.status()["resting"].clone();
-        app.event(Event::Text("mine".to_owned()));
-        ["File", "New", "Keep", "Back", "Exit", "Keep"].into_iter().for_each(|label| app.click(label));
-        assert_eq!(app.status()["resting"], grains);
-        ["Exit", "Discard"].into_iter().for_each(|label| app.click(label));
-        assert_eq!(app.status()["screen"], "title");
-    }
 }

@@ -22,8 +22,27 @@ pub struct Terminal {
 impl Terminal {
     pub fn new(map: PixelMap, font: Font, row: i32) -> Self {
         let mut terminal = Self { fall: Fall::scan(&map), start: map, font, typed: Vec::new(), row };
-        terminal.row %= terminal.rows();
+        terminal.row = row.rem_euclid(terminal.rows());
         terminal
+    }
+
+    /// With a screen that has fallen some way from `start`, and text that is yet to drop.
+    pub fn resumed(start: PixelMap, screen: &PixelMap, typed: &str, font: Font, row: i32) -> Self {
+        let mut terminal = Self { fall: Fall::scan(screen), ..Self::new(start, font, row) };
+        typed.chars().for_each(|character| terminal.type_character(character));
+        terminal
+    }
+
+    pub fn start(&self) -> &PixelMap {
+        &self.start
+    }
+
+    pub fn typed(&self) -> String {
+        self.typed.iter().collect()
+    }
+
+    pub fn row(&self) -> i32 {
+        self.row
     }
 
     fn columns(&self) -> i32 {

@@ -1,4 +1,4 @@
-//! The stars that the player has earned, and what they last drew.
+//! The stars that the player has earned in each level.
 
 use std::collections::BTreeMap;
 
@@ -12,7 +12,7 @@ use crate::shell::app::Stored;
 pub struct Progress {
     /// By the level's name, which stays true when levels are added or put in another order.
     stars: BTreeMap<String, u8>,
-    /// By name too. The level may have changed since, so they may not fit it.
+    /// By name too. The first release kept them here, and they serve until their level has a draft.
     pub marks: BTreeMap<String, Marks>,
 }
 

@@ -1,6 +1,6 @@
 //! Pictures as grains.
 
-use super::{LONGEST_SIDE, fitted};
+use super::size::{LONGEST_SIDE, fitted};
 use crate::sandfall::effect::{Pixel, PixelMap};
 
 /// Everything but the background becomes grains. With `room`, the picture is scaled to it.

@@ -2,7 +2,7 @@
 
 use sandcastle_engine::decode_text;
 
-use super::LONGEST_SIDE;
+use super::size::LONGEST_SIDE;
 use crate::sandfall::SAND;
 use crate::sandfall::effect::{Fall, Pixel, PixelMap};
 

@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Context, Key, Stored};
-use crate::shell::ui::Button;
+use crate::platform::Key;
+use crate::shell::storage::Stored;
+use crate::shell::ui::{Button, Rect, Ui};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -23,18 +24,17 @@ impl Default for Settings {
 impl Stored for Settings {
     const NAME: &str = "settings";
     const VERSION: u32 = 1;
+    const IS_PRECIOUS: bool = false;
 }
 
-impl Context {
-    /// Call it in every step until it says that the user has closed it.
-    pub fn settings_dialog(&mut self) -> bool {
-        let row = self.bounds.button_height(24);
-        let mut inside = self.ui.dialog("Settings", 190, 4 * row + 6);
-        if self.ui.slider(inside.cut_top(row), "Volume", &mut self.settings.volume) {
-            self.play("click");
-        }
-        self.ui.toggle(inside.cut_top(row), "Full screen", &mut self.settings.full_screen);
-        self.ui.toggle(inside.cut_top(row), "Screen shake", &mut self.settings.shake);
-        self.ui.press(Button::new(inside.cut_bottom(row - 2).centred(90, row - 2), "Done").key(Key::Escape))
+impl Settings {
+    /// Returns whether the user has closed it.
+    pub(super) fn dialog(&mut self, ui: &mut Ui, canvas: Rect) -> bool {
+        let row = canvas.button_height(24);
+        let mut inside = ui.dialog("Settings", 190, 4 * row + 6);
+        ui.slider(inside.cut_top(row), "Volume", &mut self.volume);
+        ui.toggle(inside.cut_top(row), "Full screen", &mut self.full_screen);
+        ui.toggle(inside.cut_top(row), "Screen shake", &mut self.shake);
+        ui.press(Button::new(inside.cut_bottom(row - 2).centred(90, row - 2), "Done").key(Key::Escape))
     }
 }

@@ -1,11 +1,45 @@
 //! Ways for any test to play with no window, and tests of the frame and its widgets.
 
 use sandcastle_engine::Vec2;
+use serde_json::{Value, json};
 
+use super::settings::Settings;
 use super::*;
+use crate::platform::{Application, Store};
+use crate::routes::ROUTES;
 use crate::shell::assets::Assets;
+use crate::shell::storage::MemoryStore;
+use crate::shell::ui::{Canvas, Rect};
 
 impl App {
+    /// The game as a new window or tab would start it, on a store that others may share.
+    pub fn visit(store: &MemoryStore, mode: &str, level: Option<&str>) -> Self {
+        Self::following(store, &Link { mode: mode.to_owned(), level: level.map(str::to_owned), ..Link::default() })
+    }
+
+    pub fn following(store: &MemoryStore, link: &Link) -> Self {
+        let mut cx = Context::headless(Assets::builtin()).with_routes(ROUTES).with_store(store.clone());
+        let screen = (ROUTES.open)(link, &mut cx).unwrap();
+        let mut app = Self::new(cx, screen);
+        app.step();
+        app
+    }
+
+    /// Closes the window, and returns whether that needed no question.
+    pub fn close(&mut self) -> bool {
+        self.ask_to_quit();
+        self.step();
+        self.has_quit()
+    }
+
+    pub fn drop_file(&mut self, name: &str, bytes: &[u8]) {
+        self.perform([Event::File(Ok(DroppedFile { name: name.to_owned(), bytes: bytes.to_vec(), path: None }))]);
+    }
+
+    pub fn click_each(&mut self, labels: &[&str]) {
+        labels.iter().for_each(|label| self.click(label));
+    }
+
     pub fn run(&mut self, steps: u32) {
         (0..steps).for_each(|_| self.step());
     }
@@ -16,7 +50,7 @@ impl App {
 
     /// From and to places on the canvas.
     pub fn drag(&mut self, from: Vec2, to: Vec2) {
-        let [from, to] = [from, to].map(|point| Event::Move(point * self.viewport.scale as f32));
+        let [from, to] = [from, to].map(|point| Event::Move(point * self.viewport().scale as f32));
         let [down, up] = [true, false].map(|is_down| Event::Button(MouseButton::Left, is_down));
         self.perform([from, down, to, up]);
     }
@@ -53,10 +87,6 @@ impl Screen for Probe {
     }
 
     fn draw(&mut self, _: &mut Canvas, _: &Context) {}
-
-    fn has_unsaved_work(&self) -> bool {
-        self.shots > 0
-    }
 
     fn status(&self) -> Value {
         json!({"in_settings": self.in_settings, "shots": self.shots})
@@ -111,18 +141,6 @@ fn a_finger_presses_a_button() {
 }
 
 #[test]
-fn quitting_with_unsaved_work_asks_first_and_stays_if_it_cannot_be_saved() {
-    let mut app = probe();
-    app.drag(ON_NOTHING, ON_NOTHING);
-    for (answer, has_quit) in [("Stay", false), ("Save", false), ("Discard", true)] {
-        app.cx.quit();
-        app.step();
-        app.click(answer);
-        assert_eq!(app.has_quit(), has_quit);
-    }
-}
-
-#[test]
 fn a_window_may_shrink_to_nothing_and_come_back() {
     let mut app = probe();
     app.click("Settings");
@@ -131,4 +149,17 @@ fn a_window_may_shrink_to_nothing_and_come_back() {
         app.step();
         assert_eq!(app.draw().width(), canvas);
     }
+}
+
+#[test]
+fn released_settings_open_and_two_windows_keep_each_others_changes() {
+    let store = MemoryStore::default();
+    let fixture = r#"{"version": 1, "data": {"volume": 0.25, "full_screen": true, "shake": false}}"#;
+    store.write("settings", fixture.as_bytes()).unwrap();
+    let [mut first, mut second] = [(); 2].map(|()| App::visit(&store, "puzzle", None));
+    assert_eq!(first.cx.settings, Settings { volume: 0.25, full_screen: true, shake: false });
+    (first.cx.settings.volume, second.cx.settings.shake) = (0.5, true);
+    first.step();
+    second.step();
+    assert_eq!(first.cx.load::<Settings>(), Settings { volume: 0.5, full_screen: true, shake: true });
 }

@@ -3,6 +3,7 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::synth::{Noise, Recipe, Voice, sane};
+use crate::platform::Sound;
 
 /// Past this the oldest give way. It also bounds what piles up when no device listens.
 const MOST_VOICES: usize = 48;
@@ -21,10 +22,6 @@ struct State {
 }
 
 impl Mixer {
-    pub fn set_rate(&self, rate: u32) {
-        self.state().rate = rate;
-    }
-
     pub(super) fn start(&self, recipe: &Recipe, gain: f32, pan: f32) {
         let State { rate: rate @ 1.., voices, noise } = &mut *self.state() else { return };
         let (gain, pan) = (sane(gain, 0.0, 1.0), sane(pan, -1.0, 1.0));
@@ -36,8 +33,17 @@ impl Mixer {
         voices.drain(..voices.len().saturating_sub(MOST_VOICES));
     }
 
-    /// Gives the next `count` samples for the left and the right, each from -1 to 1.
-    pub fn render(&self, count: usize) -> Vec<[f32; 2]> {
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Sound for Mixer {
+    fn set_rate(&self, rate: u32) {
+        self.state().rate = rate;
+    }
+
+    fn render(&self, count: usize) -> Vec<[f32; 2]> {
         let mut frames = vec![[0.0; 2]; count];
         self.state().voices.retain_mut(|(voice, gains)| {
             for frame in &mut frames {
@@ -49,10 +55,6 @@ impl Mixer {
         // A pile of loud sounds is squeezed, not clipped.
         frames.as_flattened_mut().iter_mut().for_each(|sample| *sample /= (1.0 + *sample * *sample).sqrt());
         frames
-    }
-
-    fn state(&self) -> MutexGuard<'_, State> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

@@ -5,7 +5,7 @@ mod synth;
 
 use std::collections::BTreeMap;
 
-pub use mixer::Mixer;
+use mixer::Mixer;
 
 use crate::platform::Speaker;
 use crate::shell::assets::Assets;

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::{Colour, Rect, Sprite};
-use crate::shell::app::Key;
+use crate::platform::Key;
 
 #[derive(Clone)]
 pub struct Button {

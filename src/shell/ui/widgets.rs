@@ -9,7 +9,8 @@ use sandcastle_engine::Vec2;
 
 use super::look::{self, Touch};
 use super::{Button, Canvas, Colour, Rect, Sprite, Stance, Text, palette};
-use crate::shell::app::{Input, Key, Press};
+use crate::platform::Key;
+use crate::shell::input::{Input, Press};
 
 /// How far an arrow key moves a slider.
 const SLIDER_NOTCH: f32 = 0.1;

@@ -8,6 +8,7 @@ use serde_json::Value;
 
 use super::rules::Setup;
 use super::{BattleScreen, Origin, Source, TitleScreen};
+use crate::routes::ROUTES;
 use crate::shell::app::{App, Context, Event, Key, MouseButton};
 use crate::shell::assets::Assets;
 
@@ -32,13 +33,13 @@ struct Player(App);
 
 impl Player {
     fn at_title() -> Self {
-        let mut cx = Context::headless(Assets::builtin());
+        let mut cx = Context::headless(Assets::builtin()).with_routes(ROUTES);
         let title = TitleScreen::new(&mut cx);
         Self(App::new(cx, Box::new(title))).waiting(2)
     }
 
     fn in_battle(origin: Origin, setup: Setup, assets: Assets) -> Self {
-        let cx = Context::headless(assets);
+        let cx = Context::headless(assets).with_routes(ROUTES);
         let screen = BattleScreen::new(Source::open(origin, &cx.assets).unwrap(), setup, &cx);
         Self(App::new(cx, Box::new(screen))).waiting(2)
     }

@@ -10,6 +10,7 @@ use proptest::prelude::*;
 use super::*;
 use crate::sandfall::SAND;
 use crate::sandfall::effect::Fall;
+use crate::sandfall::font::AMSDOS_HEADER_BYTES;
 use crate::sandfall::source::Recipe;
 use crate::sandfall::tests::{any_pixel, seeded};
 
@@ -32,7 +33,7 @@ fn file_on(disc: &[u8]) -> Vec<u8> {
 
 fn run_from_disc(map: &PixelMap) -> Machine {
     let file = file_on(&disc(map).unwrap());
-    Machine::load(&file[HEADER_BYTES..][..word(&file, 24).into()], word(&file, 21), word(&file, 26))
+    Machine::load(&file[AMSDOS_HEADER_BYTES..][..word(&file, 24).into()], word(&file, 21), word(&file, 26))
 }
 
 /// Compares up to this many frames with ours. Gives each one's microseconds, and the grains on the screen before it.
@@ -114,7 +115,7 @@ fn the_file_has_a_header_that_amsdos_accepts() {
     let file = file_on(&disc);
     assert_eq!((disc.len(), &file[1..12], file[18]), (194_816, &b"SAND    BIN"[..], 2));
     assert_eq!(word(&file, 67), file[..67].iter().copied().map(u16::from).sum::<u16>());
-    assert_eq!([word(&file, 24), word(&file, 64)].map(usize::from), [file.len() - HEADER_BYTES; 2]);
+    assert_eq!([word(&file, 24), word(&file, 64)].map(usize::from), [file.len() - AMSDOS_HEADER_BYTES; 2]);
     assert!(word(&file, 21) >= 0x170 && word(&file, 21) + word(&file, 24) < 0xA67B);
 }
 
@@ -143,5 +144,5 @@ fn cpmtools_finds_the_disc_sound_and_reads_the_program_from_it() {
     tool(folder.path(), "fsck.cpm -f cpcdata -T dsk -n sand.dsk");
     assert!(tool(folder.path(), "cpmls -f cpcdata -T dsk sand.dsk").contains("sand.bin"));
     tool(folder.path(), "cpmcp -f cpcdata -T dsk sand.dsk 0:sand.bin copy");
-    assert!(fs::read(folder.path().join("copy")).unwrap()[HEADER_BYTES..] == program(&map).unwrap());
+    assert!(fs::read(folder.path().join("copy")).unwrap()[AMSDOS_HEADER_BYTES..] == program(&map).unwrap());
 }

@@ -1,15 +1,19 @@
+mod keeping;
 mod touch;
 
 use std::rc::Rc;
 
 use proptest::prelude::*;
 
+use super::campaign::{Puzzle, campaign};
 use super::level::Level;
 use super::sketch::{Marks, Sketch, Tool};
 use super::trial::{Shortfall, Trial, Verdict};
-use super::*;
 use crate::sandfall::stroke::line;
 use crate::sandfall::tests::seeded;
+use crate::shell::app::App;
+use crate::shell::assets::Assets;
+use sandcastle_engine::Vec2;
 
 const FIXTURE: &str = include_str!("puzzle-v1.toml");
 
@@ -19,6 +23,12 @@ fn parse(text: &str) -> Result<Rc<Level>, String> {
 
 fn solved(level: Rc<Level>) -> Verdict {
     Trial::new(level.clone(), &level.solution.iter().copied().collect()).finish()
+}
+
+fn middle_of(app: &App, x: u8, y: u8) -> Vec2 {
+    let status = app.status();
+    let [left, top, side] = [&status["corner"][0], &status["corner"][1], &status["cell"]].map(|n| n.as_f64().unwrap());
+    Vec2::new((left + (f64::from(x) + 0.5) * side) as f32, (top + (f64::from(y) + 0.5) * side) as f32)
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use sandcastle_engine::Vec2;
 use serde_json::json;
 
+use super::middle_of;
 use crate::sandfall::puzzle::{Play, Puzzle};
 use crate::shell::app::{App, Context, Event};
 use crate::shell::assets::Assets;
@@ -14,12 +15,6 @@ fn phone() -> App {
     app.resize(390, 844, 1.0);
     app.step();
     app
-}
-
-fn middle_of(app: &App, x: u8, y: u8) -> Vec2 {
-    let status = app.status();
-    let [left, top, side] = [&status["corner"][0], &status["corner"][1], &status["cell"]].map(|n| n.as_f64().unwrap());
-    Vec2::new((left + (f64::from(x) + 0.5) * side) as f32, (top + (f64::from(y) + 0.5) * side) as f32)
 }
 
 fn send(app: &mut App, event: Event, steps: u32) {

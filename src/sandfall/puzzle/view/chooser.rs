@@ -2,10 +2,12 @@
 
 use serde_json::{Value, json};
 
-use super::{Play, draw_stars, take_files, words};
+use super::play::{Play, take_files};
+use super::stars::draw_stars;
+use super::words;
 use crate::sandfall::look::{self, BUTTON_HEIGHT, Buttons, Keycap, LINE};
+use crate::sandfall::puzzle::campaign::{Puzzle, campaign};
 use crate::sandfall::puzzle::progress::Progress;
-use crate::sandfall::puzzle::{Puzzle, campaign};
 use crate::sandfall::{HEIGHT, WIDTH};
 use crate::shell::app::{Context, Input, Key, Layout, Screen};
 use crate::shell::ui::{Canvas, Rect};

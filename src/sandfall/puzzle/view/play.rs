@@ -5,14 +5,16 @@ use serde_json::{Value, json};
 use super::board::{Board, Trails};
 use super::camera::Camera;
 use super::pen::{Pen, Stroke};
-use super::{Chooser, draw_stars, take_files, words};
+use super::stars::draw_stars;
+use super::words;
 use crate::sandfall::font::{self, GLYPH};
 use crate::sandfall::look::{self, BUTTON_HEIGHT, Buttons, Keycap, LINE};
+use crate::sandfall::puzzle::autosave::Autosave;
+use crate::sandfall::puzzle::campaign::{Puzzle, campaign};
 use crate::sandfall::puzzle::progress::Progress;
 use crate::sandfall::puzzle::sketch::{Marks, Sketch, Tool};
 use crate::sandfall::puzzle::trial::{Trial, Verdict};
-use crate::sandfall::puzzle::{Puzzle, campaign};
-use crate::shell::app::{Context, Input, Key, Layout, Screen};
+use crate::shell::app::{Context, Input, Key, Layout, Link, Occasion, Screen};
 use crate::shell::assets::WatchedFile;
 use crate::shell::ui::{Canvas, Rect};
 
@@ -45,8 +47,8 @@ pub struct Play {
     trails: Trails,
     is_running: bool,
     is_fast: bool,
-    /// A bot's win earns nothing.
-    is_human: bool,
+    /// A bot has none: its marks are not kept, and its win earns nothing.
+    autosave: Option<Autosave>,
     hints: usize,
     pen: Pen,
     camera: Camera,
@@ -60,19 +62,14 @@ impl Play {
     pub fn new(puzzle: Puzzle) -> Self {
         let trial = Trial::new(puzzle.level.clone(), &Marks::new());
         let (file, sketch, trails, is_running, is_fast, hints, pen, camera, buttons) = Default::default();
-        Self { puzzle, file, sketch, trial, trails, is_running, is_fast, is_human: true, hints, pen, camera, buttons }
+        Self { puzzle, file, sketch, trial, trails, is_running, is_fast, autosave: None, hints, pen, camera, buttons }
     }
 
-    /// With the marks that the player last left in this level of the campaign.
+    /// For a player, with the marks that they last left in this level.
     pub fn resumed(puzzle: Puzzle, cx: &mut Context) -> Self {
-        let (mut play, progress) = (Self::new(puzzle), cx.load::<Progress>());
-        let level = play.puzzle.level.clone();
-        if let Some(kept) = progress.marks.get(&level.name).filter(|_| play.puzzle.number.is_some()) {
-            for tool in [Tool::Draw, Tool::RubOut] {
-                play.sketch.set(play.sketch.with_stroke(&level, tool, kept.iter().copied()).0);
-            }
-            play.rewind();
-        }
+        let (autosave, sketch) = Autosave::resume(&puzzle, &mut cx.storage);
+        let mut play = Self { autosave: Some(autosave), sketch, ..Self::new(puzzle) };
+        play.rewind();
         play
     }
 
@@ -84,7 +81,7 @@ impl Play {
     pub fn showing(mut self, marks: Marks) -> Self {
         self.sketch.set(marks);
         self.rewind();
-        Self { is_running: true, is_human: false, ..self }
+        Self { is_running: true, autosave: None, ..self }
     }
 
     fn rewind(&mut self) {
@@ -96,7 +93,7 @@ impl Play {
     }
 
     /// Takes in a level that has been saved, so that its author sees the change at once.
-    fn reload(&mut self, cx: &Context) {
+    fn reload(&mut self, cx: &mut Context) {
         let saved = match (&mut self.file, self.puzzle.number) {
             (Some(file), _) => file.poll().map(|bytes| Puzzle::from_file(&file.path().display().to_string(), &bytes)),
             (None, Some(number)) if cx.assets.has_changes() => Some(Puzzle::numbered(number, &cx.assets)),
@@ -105,7 +102,8 @@ impl Play {
         let Some(saved) = saved else { return };
         cx.assets.report("puzzle", saved.as_ref().err().cloned());
         if let Some(puzzle) = saved.ok().filter(|puzzle| puzzle.level != self.puzzle.level) {
-            *self = Self::new(puzzle).watching(self.file.take());
+            self.autosave(Occasion::Leaving, cx);
+            *self = Self::resumed(puzzle, cx).watching(self.file.take());
         }
     }
 
@@ -157,7 +155,6 @@ impl Play {
     /// Goes to this level if there is one, and else to the list.
     fn leave_for(&self, number: Option<usize>, cx: &mut Context) {
         cx.assets.report("puzzle", None);
-        self.keep_progress(cx);
         let number = number.filter(|&number| number <= campaign(&cx.assets).len());
         match number.and_then(|number| Puzzle::numbered(number, &cx.assets).ok()) {
             Some(puzzle) => {
@@ -165,8 +162,8 @@ impl Play {
                 cx.go(next);
             }
             None => {
-                let chooser = Chooser::new(cx).at(self.puzzle.number.filter(|_| !self.has_won()));
-                cx.go(chooser);
+                let selected = self.puzzle.number.filter(|_| !self.has_won());
+                cx.follow(&Link { mode: "puzzle".to_owned(), selected, ..Link::default() });
             }
         }
     }
@@ -206,7 +203,7 @@ impl Play {
         match self.trial.verdict() {
             Some(Verdict::Won) => {
                 cx.play("victory");
-                self.keep_progress(cx);
+                self.keep_stars(cx);
             }
             Some(_) => cx.play("deny"),
             None if self.full_cups() > full_before => cx.play("coin"),
@@ -219,14 +216,10 @@ impl Play {
         cups.filter(|(tally, cup)| tally.shortfall(cup).is_none()).count()
     }
 
-    fn keep_progress(&self, cx: &mut Context) {
-        if self.is_human && self.puzzle.number.is_some() {
-            let mut progress: Progress = cx.load();
-            let (level, marks) = (&self.puzzle.level, self.sketch.marks());
-            if self.has_won() {
-                progress.record(&level.name, level.stars(marks.len()));
-            }
-            progress.marks.insert(level.name.clone(), marks.clone());
+    fn keep_stars(&self, cx: &mut Context) {
+        if self.autosave.is_some() && self.puzzle.number.is_some() {
+            let (level, mut progress) = (&self.puzzle.level, cx.load::<Progress>());
+            progress.record(&level.name, level.stars(self.sketch.marks().len()));
             cx.store(&progress);
         }
     }
@@ -271,7 +264,11 @@ impl Play {
 
 impl Screen for Play {
     fn update(&mut self, input: &Input, cx: &mut Context) {
-        take_files(input, cx);
+        if !input.files.is_empty() {
+            // The file may be this very level.
+            self.autosave(Occasion::Leaving, cx);
+            take_files(input, cx);
+        }
         self.reload(cx);
         let [_, mut room, _, strip] = self.areas(cx.bounds());
         // The labels of spouts and cups stand a little outside the level.
@@ -303,6 +300,12 @@ impl Screen for Play {
         self.buttons.draw(canvas);
     }
 
+    fn autosave(&mut self, _: Occasion, cx: &mut Context) {
+        if let Some(autosave) = &mut self.autosave {
+            autosave.run(&self.puzzle, self.sketch.marks(), &mut cx.storage);
+        }
+    }
+
     fn layout(&self) -> Layout {
         Layout::Cpc
     }
@@ -315,6 +318,19 @@ impl Screen for Play {
             "won": self.trial.verdict().map(|verdict| verdict == Verdict::Won),
             "corner": [first.x, first.y], "cell": first.w,
         })
+    }
+}
+
+/// Goes to a puzzle that the player drops or picks.
+pub fn take_files(input: &Input, cx: &mut Context) {
+    for file in &input.files {
+        match Puzzle::from_file(&file.name, &file.bytes) {
+            Ok(puzzle) => {
+                let play = Play::resumed(puzzle, cx);
+                cx.go(play.watching(file.path.clone().map(WatchedFile::new)));
+            }
+            Err(problem) => cx.toast(problem),
+        }
     }
 }
 

@@ -1,8 +1,8 @@
 //! What the user did since the last step, as a screen sees it.
 
-use std::path::PathBuf;
-
 use sandcastle_engine::Vec2;
+
+use crate::platform::{DroppedFile, Key};
 
 /// At most one button or key goes down or up in a step, so the pointer is exactly where that happened.
 #[derive(Clone, Debug, Default)]
@@ -83,34 +83,4 @@ pub struct Pinch {
     pub motion: Vec2,
     /// How many times further apart the fingers are than in the last step.
     pub zoom: f32,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Key {
-    /// In lower case.
-    Char(char),
-    Space,
-    Enter,
-    Escape,
-    Tab,
-    Backspace,
-    Delete,
-    Left,
-    Right,
-    Up,
-    Down,
-    Home,
-    End,
-    PageUp,
-    PageDown,
-    F(u8),
-}
-
-/// A file that the user dropped or picked.
-#[derive(Clone, Debug, PartialEq)]
-pub struct DroppedFile {
-    pub name: String,
-    pub bytes: Vec<u8>,
-    /// A browser gives none.
-    pub path: Option<PathBuf>,
 }

@@ -8,14 +8,26 @@ use winit::event::WindowEvent;
 use winit::window::{Fullscreen, Window};
 
 use super::clock::Clock;
-use super::host::{self, Renderer};
+use super::interface::{Application, Frame};
 use super::translate::Translator;
-use crate::shell::app::App;
+
+/// How a platform shows frames in a window.
+pub trait Surface {
+    /// `gpu` or `cpu`.
+    fn renderer(&self) -> &'static str;
+
+    /// In the window's pixels.
+    fn size(&self) -> [u32; 2];
+
+    fn can_fill_screen(&self) -> bool;
+
+    fn show(&mut self, frame: Frame) -> Result<(), Box<dyn std::error::Error>>;
+}
 
 pub struct Session {
-    pub app: App,
+    pub app: Box<dyn Application>,
     pub window: Arc<Window>,
-    renderer: Renderer,
+    surface: Box<dyn Surface>,
     translator: Translator,
     clock: Clock,
     last_tick: Instant,
@@ -24,16 +36,16 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn new(app: App, window: Arc<Window>, renderer: Renderer) -> Self {
+    pub fn new(app: Box<dyn Application>, window: Arc<Window>, surface: Box<dyn Surface>) -> Self {
         let (translator, clock, full_screen) = Default::default();
-        let mut session = Self { app, window, renderer, translator, clock, last_tick: Instant::now(), full_screen };
+        let mut session = Self { app, window, surface, translator, clock, last_tick: Instant::now(), full_screen };
         session.follow_size();
         session
     }
 
     pub fn handle(&mut self, event: WindowEvent) {
         if event == WindowEvent::CloseRequested {
-            self.app.cx.quit();
+            self.app.ask_to_quit();
         }
         for event in self.translator.translate(event, self.window.scale_factor() as f32) {
             self.app.event(event);
@@ -55,22 +67,21 @@ impl Session {
         if !self.follow_size() {
             return Ok(());
         }
-        let viewport = self.app.viewport();
-        let canvas = self.app.draw();
+        let frame = self.app.frame();
         self.window.pre_present_notify();
-        self.renderer.show(canvas, viewport).map_err(|error| format!("cannot draw in the window: {error}"))
+        self.surface.show(frame).map_err(|error| format!("cannot draw in the window: {error}"))
     }
 
     /// One line of JSON, for tests.
     pub fn status(&self) -> String {
         let mut status = self.app.status();
-        status["app"]["renderer"] = self.renderer.name().into();
+        status["app"]["renderer"] = self.surface.renderer().into();
         status.to_string()
     }
 
     /// Returns whether the window has any area.
     fn follow_size(&mut self) -> bool {
-        let [width, height] = host::size_of_window(&self.window);
+        let [width, height] = self.surface.size();
         self.app.resize(width, height, self.window.scale_factor() as f32);
         width > 0 && height > 0
     }
@@ -78,8 +89,8 @@ impl Session {
     /// The setting leads, unless the user has just changed the window by the system's own means.
     fn follow_full_screen(&mut self) {
         let [asked, was] = self.full_screen;
-        let (wanted, is) = (&mut self.app.cx.settings.full_screen, self.window.fullscreen().is_some());
-        *wanted &= host::can_fill_screen();
+        let (wanted, is) = (self.app.full_screen(), self.window.fullscreen().is_some());
+        *wanted &= self.surface.can_fill_screen();
         if *wanted != asked {
             self.window.set_fullscreen(wanted.then_some(Fullscreen::Borderless(None)));
         } else if is != was {

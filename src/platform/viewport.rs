@@ -2,13 +2,22 @@
 
 use sandcastle_engine::Vec2;
 
-use super::Layout;
-
 const WIDE: [u32; 2] = [640, 360];
 /// The CPC's screen, and the least that any screen must cope with. A smaller window shows a part of it.
 const SMALLEST: [u32; 2] = [320, 200];
 /// A window this close to the next scale gets it, rather than a much wider view.
 const ROUND_UP: f32 = 0.3;
+
+/// The canvas that a screen would like. The canvas fills the window, so it is seldom just that size.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Layout {
+    /// About 640×360, but anything from 320×200 up, so that pixels stay large enough to see and touch.
+    Wide,
+    /// At least the CPC's 320×200.
+    Cpc,
+    /// At least this width and height, if the window has that many pixels.
+    Fit(u32, u32),
+}
 
 /// The canvas starts at the window's top left. Its last column and row may be cut short.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,15 +1,15 @@
-//! The example scenes and the siege's levels, each with a picture of its first moments.
+//! The user's other drafts, the example scenes and the siege's levels, each with a picture.
 
 use sandcastle_engine::{Vec2, decode_text};
 
-use super::Source;
-use super::config::Config;
-use super::dialogs::footer;
-use super::options::shortened;
-use super::source::{stem, title};
-use super::stage::draw_model;
+use super::widgets::{footer, shortened};
+use crate::sandbox::autosave::{KeptWorld, Reopened};
+use crate::sandbox::config::Config;
+use crate::sandbox::source::{Source, stem, title};
+use crate::sandbox::stage::draw_model;
 use crate::shell::app::{Context, Input};
 use crate::shell::assets::Assets;
+use crate::shell::storage::{Draft, Found};
 use crate::shell::ui::{Button, Canvas, Rect, Text, palette};
 use crate::siege::rules::Tuning;
 
@@ -29,10 +29,16 @@ pub struct Gallery {
     shown: Vec<(usize, Rect)>,
 }
 
+enum Content {
+    Draft(Box<Found<KeptWorld>>),
+    /// With its path.
+    Asset(String),
+}
+
 struct Card {
-    path: String,
+    content: Content,
     title: String,
-    /// The comment on the file's first line.
+    /// For an asset, the comment on its first line.
     description: String,
     /// Made when it is first needed.
     picture: Option<Canvas>,
@@ -40,16 +46,21 @@ struct Card {
 
 pub enum Choice {
     Open(Box<Source>),
+    Resume(Box<Reopened>),
     Back,
 }
 
 impl Gallery {
-    pub fn new(assets: &Assets) -> Self {
+    /// `open` is the draft on the screen, which needs no card.
+    pub fn new(open: &Draft, cx: &mut Context) -> Self {
+        let drafts = cx.storage.drafts().into_iter().filter(|found| !found.draft.is_same_as(open));
+        let assets = &cx.assets;
         let first = &Config::load(assets).first_in_gallery;
         let mut paths = assets.list("scenes");
         paths.sort_by_key(|path| first.iter().position(|name| *name == stem(path)).unwrap_or(usize::MAX));
         let paths = paths.into_iter().chain(assets.list("levels")).filter(|path| path.ends_with(".toml"));
-        Self { cards: paths.map(|path| Card::new(path, assets)).collect(), page: 0, shown: Vec::new() }
+        let cards = drafts.map(Card::of_draft).chain(paths.map(|path| Card::of_asset(path, assets))).collect();
+        Self { cards, page: 0, shown: Vec::new() }
     }
 
     pub fn update(&mut self, input: &Input, cx: &mut Context) -> Option<Choice> {
@@ -65,8 +76,7 @@ impl Gallery {
             let card = &self.cards[index];
             let button = Button::new(place, &card.title);
             if cx.ui.press(if index == 0 { button.primary() } else { button }) {
-                let opened = Source::asset(&card.path, &cx.assets).map_err(|problem| cx.toast(problem));
-                choice = opened.ok().map(Box::new).map(Choice::Open);
+                choice = card.content.open(&cx.assets).map_err(|problem| cx.toast(problem)).ok();
             }
             if input.pointer.is_inside && place.contains(input.pointer.position) {
                 let style = Text::new(palette::SILVER).centred();
@@ -75,7 +85,7 @@ impl Gallery {
         }
         // One in each step, so that the dialog opens at once.
         if let Some(&(index, _)) = self.shown.iter().find(|&&(index, _)| self.cards[index].picture.is_none()) {
-            self.cards[index].picture = Some(picture(&self.cards[index].path, &cx.assets));
+            self.cards[index].picture = Some(picture(&self.cards[index].content, &cx.assets));
         }
         choice
     }
@@ -94,21 +104,48 @@ impl Gallery {
     }
 }
 
+impl Content {
+    fn open(&self, assets: &Assets) -> Result<Choice, String> {
+        Ok(match self {
+            Self::Draft(found) => Choice::Resume(Box::new(Reopened::new(found, assets)?)),
+            Self::Asset(path) => Choice::Open(Box::new(Source::asset(path, assets)?)),
+        })
+    }
+}
+
 impl Card {
-    fn new(path: String, assets: &Assets) -> Self {
+    fn of_draft(found: Found<KeptWorld>) -> Self {
+        Self {
+            title: shortened(&format!("Your {}", found.work.name.replace('_', " ")), PICTURE.0 - 4),
+            description: "Work that you left. What is open now stays kept too.".to_owned(),
+            picture: None,
+            content: Content::Draft(Box::new(found)),
+        }
+    }
+
+    fn of_asset(path: String, assets: &Assets) -> Self {
         let text = decode_text(&assets.bytes(&path).unwrap_or_default());
         let comment = text.lines().next().and_then(|line| line.strip_prefix('#')).unwrap_or_default();
         let name = match path.starts_with("levels/") {
             true => format!("Siege {}", stem(&path).trim_start_matches('0')),
             false => title(&stem(&path)),
         };
-        Self { title: shortened(&name, PICTURE.0 - 4), description: comment.trim().to_owned(), picture: None, path }
+        Self {
+            title: shortened(&name, PICTURE.0 - 4),
+            description: comment.trim().to_owned(),
+            picture: None,
+            content: Content::Asset(path),
+        }
     }
 }
 
 /// The middle of the ground, as the scene opens.
-fn picture(path: &str, assets: &Assets) -> Canvas {
-    let Ok(Source { start: mut model, .. }) = Source::asset(path, assets) else {
+fn picture(content: &Content, assets: &Assets) -> Canvas {
+    let model = match content {
+        Content::Draft(found) => found.work.model(assets),
+        Content::Asset(path) => Source::asset(path, assets).map(|source| source.start),
+    };
+    let Ok(mut model) = model else {
         let mut canvas = Canvas::new(PICTURE.0, PICTURE.1);
         canvas.text("Has a mistake", PICTURE.0 / 2, PICTURE.1 / 2 - 4, Text::new(palette::ROSE).centred());
         return canvas;

@@ -4,42 +4,11 @@ use std::collections::VecDeque;
 
 use sandcastle_engine::Vec2;
 
-use super::input::Pinch;
-use super::{DroppedFile, Input, Key, Press, Viewport};
-
-/// Places are in the window's pixels.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Event {
-    Move(Vec2),
-    Leave,
-    Button(MouseButton, bool),
-    Wheel(Vec2),
-    FingerDown(u64, Vec2),
-    FingerMove(u64, Vec2),
-    FingerUp(u64),
-    /// The system took the touch for a gesture of its own.
-    FingersCancelled,
-    KeyDown(Key),
-    KeyUp(Key),
-    Text(String),
-    Modifiers {
-        shift: bool,
-        ctrl: bool,
-    },
-    LostFocus,
-    /// A file, or why it could not be read.
-    File(Result<DroppedFile, String>),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum MouseButton {
-    Left,
-    Right,
-    Middle,
-}
+use super::state::{Input, Pinch, Press};
+use crate::platform::{Event, MouseButton, Viewport};
 
 #[derive(Default)]
-pub struct Events {
+pub struct EventQueue {
     queue: VecDeque<Event>,
     input: Input,
     /// In the window's pixels, so that it stays right when the scale changes.
@@ -49,9 +18,13 @@ pub struct Events {
     is_pinching: bool,
 }
 
-impl Events {
+impl EventQueue {
     pub fn push(&mut self, event: Event) {
         self.queue.push_back(event);
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.queue.is_empty()
     }
 
     pub fn position(&self, viewport: Viewport) -> Vec2 {
@@ -190,11 +163,11 @@ impl Events {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::shell::app::Layout;
+    use crate::platform::{Key, Layout};
 
     /// The inputs that these events make at a scale of 2.
     fn inputs(queue: Vec<Event>) -> Vec<Input> {
-        let mut events = Events { queue: queue.into(), ..Events::default() };
+        let mut events = EventQueue { queue: queue.into(), ..EventQueue::default() };
         let viewport = Viewport::new([1280, 720], 1.0, Layout::Wide);
         std::iter::from_fn(|| (!events.queue.is_empty()).then(|| events.next_input(viewport))).collect()
     }

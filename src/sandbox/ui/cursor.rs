@@ -2,8 +2,8 @@
 
 use sandcastle_engine::Vec2;
 
-use super::camera::Camera;
-use super::rules::{Bench, Gesture, Piece, Sketch, Tool, arc};
+use crate::sandbox::camera::Camera;
+use crate::sandbox::rules::{Bench, Gesture, Piece, Sketch, Tool, arc};
 use crate::shell::assets::Assets;
 use crate::shell::ui::palette::{INK, ORANGE, WHITE, YELLOW, fade};
 use crate::shell::ui::{Canvas, Colour, Stance};

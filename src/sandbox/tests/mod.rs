@@ -1,18 +1,22 @@
 //! The screen, played with no window.
 
+mod keeping;
+
 use std::fs;
 
-use super::*;
+use sandcastle_engine::Vec2;
+use serde_json::{Value, json};
+
+use super::Source;
+use super::config::Config;
 use crate::shell::app::{App, DroppedFile, Event, Key, MouseButton};
 use crate::shell::assets::Assets;
+use crate::shell::storage::MemoryStore;
 use crate::siege::art::noise::chance;
+use crate::siege::rules::Tuning;
 
 fn play(scene: &str) -> App {
-    let mut cx = Context::headless(Assets::builtin());
-    let sandbox = Sandbox::example(Some(scene), &mut cx).unwrap();
-    let mut app = App::new(cx, Box::new(sandbox));
-    app.step();
-    app
+    App::visit(&MemoryStore::default(), "sandbox", Some(scene))
 }
 
 fn on_a_phone(scene: &str) -> App {
@@ -27,10 +31,6 @@ fn send(app: &mut App, events: impl IntoIterator<Item = Event>) {
         app.event(event);
         app.step();
     }
-}
-
-fn drop_file(app: &mut App, name: &str, bytes: &[u8], path: Option<std::path::PathBuf>) {
-    send(app, [Event::File(Ok(DroppedFile { name: name.to_owned(), bytes: bytes.to_vec(), path }))]);
 }
 
 const SKY: Vec2 = Vec2::new(200.0, 100.0);
@@ -146,27 +146,14 @@ fn time_can_be_stopped_stepped_and_slowed() {
 }
 
 #[test]
-fn leaving_unsaved_work_asks_first() {
-    let mut app = play("empty");
-    app.drag(SKY, SKY);
-    for (answer, scene) in [("Stay", "empty"), ("Discard", "hills")] {
-        ["Menu", "Gallery", "Hills", answer].into_iter().for_each(|label| app.click(label));
-        assert_eq!(app.status()["scene"], scene);
-    }
-    app.drag(SKY, SKY);
-    ["Menu", "Title screen", "Save"].into_iter().for_each(|label| app.click(label));
-    assert_ne!(app.status()["screen"], "sandbox");
-    assert_eq!(app.status()["app"]["toasts"][0], "Saved hills.sand");
-}
-
-#[test]
 fn a_dropped_scene_opens_and_follows_its_file_but_for_mistakes() {
     let folder = tempfile::tempdir().unwrap();
     let (mut app, path) = (play("empty"), folder.path().join("mine.toml"));
     let scene = |width: &str| format!("version = 1\nsize = [{width}, 50]\n");
-    drop_file(&mut app, "wrong.toml", b"version = 1\nsize = 3", None);
+    app.drop_file("wrong.toml", b"version = 1\nsize = 3");
     assert!(app.status()["app"]["toasts"][0].as_str().unwrap().starts_with("wrong.toml:2:"));
-    drop_file(&mut app, "mine.toml", scene("80").as_bytes(), Some(path.clone()));
+    let file = DroppedFile { name: "mine.toml".into(), bytes: scene("80").into(), path: Some(path.clone()) };
+    send(&mut app, [Event::File(Ok(file))]);
     for (width, expected, problems) in [("100", 100.0, 0), ("'wide'", 100.0, 1), ("1200", 1200.0, 0)] {
         fs::write(&path, scene(width)).unwrap();
         app.run(60);
@@ -181,7 +168,7 @@ fn a_dropped_scene_opens_and_follows_its_file_but_for_mistakes() {
 #[test]
 fn an_exported_level_can_be_played_at_once() {
     let mut app = play("empty");
-    drop_file(&mut app, "toll.toml", &Assets::builtin().bytes("levels/01.toml").unwrap(), None);
+    app.drop_file("toll.toml", &Assets::builtin().bytes("levels/01.toml").unwrap());
     ["Menu", "Export siege level", "Play"].into_iter().for_each(|label| app.click(label));
     assert_eq!((&app.status()["screen"], &app.status()["title"]), (&json!("siege"), &json!("Toll")));
 }
