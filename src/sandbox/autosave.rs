@@ -1,12 +1,14 @@
 //! The user's world as a draft, so that it is back on the next visit.
 
+use std::cell::OnceCell;
+
 use serde::{Deserialize, Serialize};
 
 use super::rules::{Bench, Kit, Model};
 use super::source::Source;
 use crate::shell::app::{Context, DroppedFile, Occasion};
 use crate::shell::assets::Assets;
-use crate::shell::storage::{Bytes, Draft, Found, Work};
+use crate::shell::storage::{Bytes, Draft, DraftContent, Found};
 
 /// Packing a world holds the game up, so a large one is kept less often: every 20 seconds at 5,000 × 5,000.
 const CELLS_PER_STEP_OF_REST: f32 = 20_000.0;
@@ -23,7 +25,7 @@ pub struct KeptWorld {
     is_behind_restart: bool,
 }
 
-impl Work for KeptWorld {
+impl DraftContent for KeptWorld {
     const KIND: &str = "sandbox";
     const VERSION: u32 = 1;
 
@@ -79,6 +81,8 @@ pub struct Autosave {
     pub draft: Draft,
     /// What the draft holds.
     kept: Version,
+    /// The source's part of the draft, which is packed only once.
+    start: OnceCell<Option<Bytes>>,
     /// The game's step before which no routine is due.
     rests_until: u64,
 }
@@ -98,7 +102,12 @@ impl Version {
 impl Autosave {
     /// The draft holds the bench's work as it is now.
     pub fn new(draft: Draft, bench: &Bench) -> Self {
-        Self { draft, kept: Version::of(bench), rests_until: 0 }
+        Self { draft, kept: Version::of(bench), start: OnceCell::new(), rests_until: 0 }
+    }
+
+    /// Call it when the source has been read again.
+    pub fn forget_start(&mut self) {
+        self.start.take();
     }
 
     /// Routine keeps each finished edit. Leaving also keeps what time has done since.
@@ -118,7 +127,7 @@ impl Autosave {
                 let kept = KeptWorld {
                     name: source.name.clone(),
                     world: Bytes(world),
-                    start: start_of(source, &cx.assets),
+                    start: self.start.get_or_init(|| start_of(source, &cx.assets)).clone(),
                     is_saved: work.is_saved,
                     is_behind_restart: work.is_behind_restart,
                 };

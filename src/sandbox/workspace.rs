@@ -105,6 +105,7 @@ impl Workspace {
         }
         if let Some(outcome) = self.source.poll(&cx.assets) {
             if outcome.is_ok() {
+                self.autosave.forget_start();
                 self.restart();
                 cx.toast(format!("Reloaded {}", self.source.name));
             }

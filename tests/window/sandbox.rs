@@ -92,6 +92,6 @@ fn two_windows_that_are_killed_both_have_their_worlds_back() {
     ["Menu", "Gallery"].into_iter().for_each(|label| game.click(label));
     game.wait_steps(30);
     game.screenshot("sandbox-drafts");
-    game.click("Your empty");
+    game.click("Yours: Empty");
     game.wait_for("the first window's world", |status| stone(status) == lines[0]);
 }

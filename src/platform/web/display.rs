@@ -73,7 +73,7 @@ impl ApplicationHandler for Handler {
             Err(error) => return page::show_failure(&error.to_string()),
         };
         window.request_redraw();
-        SESSION.set(Some(Session::new(app, window.clone(), Box::new(Canvas(window)))));
+        SESSION.set(Some(Session::new(app, window.clone(), Box::new(PageSurface(window)))));
     }
 
     /// Steps with the browser's frames, so that a hidden tab stands still.
@@ -94,9 +94,9 @@ impl ApplicationHandler for Handler {
 }
 
 /// Shows frames through `web/screen.js`. A GPU library would be most of the download, to draw one triangle.
-struct Canvas(Arc<Window>);
+struct PageSurface(Arc<Window>);
 
-impl Surface for Canvas {
+impl Surface for PageSurface {
     fn renderer(&self) -> &'static str {
         if page::uses_webgl() { "gpu" } else { "cpu" }
     }

@@ -125,7 +125,7 @@ fn two_windows_that_go_on_from_one_draft_both_keep_their_worlds() {
 
     let mut later = visit(&store.in_new_tab(), None);
     let seen = [(); 3].map(|()| {
-        later.click_each(&["Menu", "Gallery", "Your empty"]);
+        later.click_each(&["Menu", "Gallery", "Yours: Empty"]);
         matter(&later)
     });
     assert!(seen.contains(&stone) && seen.contains(&wood) && seen[0] == seen[2]);

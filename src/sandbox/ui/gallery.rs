@@ -116,7 +116,7 @@ impl Content {
 impl Card {
     fn of_draft(found: Found<KeptWorld>) -> Self {
         Self {
-            title: shortened(&format!("Your {}", found.work.name.replace('_', " ")), PICTURE.0 - 4),
+            title: shortened(&format!("Yours: {}", title(&found.work.name)), PICTURE.0 - 4),
             description: "Work that you left. What is open now stays kept too.".to_owned(),
             picture: None,
             content: Content::Draft(Box::new(found)),

@@ -8,7 +8,7 @@ mod tests;
 
 use std::fmt::Display;
 
-use autosave::{KeptPrompt, fingerprint};
+use autosave::{Autosave, Reopened};
 use keyboard::Typed;
 use sandcastle_engine::{STEPS_PER_SECOND, Vec2};
 use serde_json::{Value, json};
@@ -22,7 +22,6 @@ use super::stroke::{self, Cell};
 use super::{HEIGHT, WIDTH, cpc, export};
 use crate::recording::RecordingError;
 use crate::shell::app::{Context, DroppedFile, Input, Key, Layout, Link, Occasion, Screen};
-use crate::shell::storage::{Draft, Found};
 use crate::shell::ui::{Canvas, Rect};
 
 /// Time to read a new screen before it falls by itself.
@@ -48,7 +47,7 @@ enum Action {
     Png,
     Disc,
     Snapshot,
-    Other,
+    Swap,
     Stay,
     Discard,
 }
@@ -72,17 +71,9 @@ pub struct Prompt {
     is_erasing: bool,
     shows_keyboard: bool,
     shows_more: bool,
-    /// Something has been typed or drawn since the last file was made.
-    has_unsaved_work: bool,
-    /// A way out that would lose it, and waits for an answer.
+    autosave: Autosave,
+    /// A way out that would lose work, and waits for an answer.
     in_question: Option<Exit>,
-    draft: Draft,
-    /// The fingerprint of the screen that it began as.
-    origin: u64,
-    /// The frame that the draft shows, if there is one.
-    kept_frame: Option<u64>,
-    /// The user has changed something since the draft was kept.
-    has_changed: bool,
     /// Whether there are drafts besides this one.
     has_others: bool,
     /// Where the effect's screen is on the canvas.
@@ -92,11 +83,14 @@ pub struct Prompt {
 
 impl Prompt {
     pub fn new(source: Source, recipe: Recipe, last_frame: Option<u64>) -> Self {
-        let origin = fingerprint(&source.map);
-        Self { last_frame, ..Self::on(Terminal::new(source.map, recipe.font.clone(), source.free_row), recipe, origin) }
+        let autosave = Autosave::new(&source.map);
+        Self {
+            last_frame,
+            ..Self::on(Terminal::new(source.map, recipe.font.clone(), source.free_row), recipe, autosave)
+        }
     }
 
-    fn on(terminal: Terminal, recipe: Recipe, origin: u64) -> Self {
+    fn on(terminal: Terminal, recipe: Recipe, autosave: Autosave) -> Self {
         Self {
             terminal,
             recipe,
@@ -106,12 +100,8 @@ impl Prompt {
             is_erasing: false,
             shows_keyboard: false,
             shows_more: false,
-            has_unsaved_work: false,
+            autosave,
             in_question: None,
-            draft: Draft::default(),
-            origin,
-            kept_frame: None,
-            has_changed: false,
             has_others: false,
             field: Rect::default(),
             buttons: Buttons::default(),
@@ -131,19 +121,13 @@ impl Prompt {
     /// and a tab that is reloaded has its own back.
     pub fn resumed(self, cx: &mut Context) -> Self {
         let is_boot_screen = *self.terminal.start() == Recipe::default().boot_screen().map;
-        let mut drafts = cx.storage.drafts::<KeptPrompt>();
-        drafts.retain(|found| is_boot_screen || found.is_ours || found.work.origin == self.origin);
-        let Some(reopened) = drafts.into_iter().find_map(|found| Self::reopen(found, cx)) else { return self };
+        let Some(reopened) = self.autosave.find(is_boot_screen, cx) else { return self };
         cx.toast("Your work is back. File, New clears it");
-        reopened
+        Self::reopened(reopened)
     }
 
-    fn reopen(Found { draft, work, .. }: Found<KeptPrompt>, cx: &mut Context) -> Option<Self> {
-        let (terminal, recipe) =
-            work.unpack().map_err(|error| cx.toast(format!("Your earlier work is left as it is: {error}"))).ok()?;
-        cx.storage.resume(&draft);
-        let prompt = Self::on(terminal, recipe, work.origin);
-        Some(Self { countdown: None, has_unsaved_work: !work.is_saved, draft, kept_frame: Some(0), ..prompt })
+    fn reopened(Reopened { terminal, recipe, autosave }: Reopened) -> Self {
+        Self { countdown: None, ..Self::on(terminal, recipe, autosave) }
     }
 
     fn choices(&self) -> Vec<(Keycap, Action)> {
@@ -157,7 +141,7 @@ impl Prompt {
         if self.shows_more {
             let files = [("GIF", Action::Gif), ("PNG", Action::Png), ("DSK", Action::Disc), ("SNA", Action::Snapshot)];
             let back = (Keycap::new("Back").key(Key::Escape), Action::More);
-            let other = self.has_others.then_some(("Other", Action::Other));
+            let other = self.has_others.then_some(("Swap", Action::Swap));
             let others = [("New", Action::New), ("Open", Action::Open)].into_iter().chain(other).chain(files);
             return [back].into_iter().chain(others.map(|(label, action)| plain(label, action))).collect();
         }
@@ -181,7 +165,7 @@ impl Prompt {
         match action {
             Action::Stay => self.in_question = None,
             Action::Discard => {
-                self.discard_draft(cx);
+                self.autosave.discard(cx);
                 self.in_question.take().into_iter().for_each(|exit| self.go(exit, cx));
             }
             Action::Drop => {
@@ -203,10 +187,10 @@ impl Prompt {
             Action::Keyboard => self.shows_keyboard ^= true,
             Action::More => {
                 self.shows_more ^= true;
-                self.has_others = !self.other_drafts(cx).is_empty();
+                self.has_others = self.autosave.has_others(cx);
             }
             Action::Leave => self.leave(Exit::Home, cx),
-            Action::Other => self.leave(Exit::OtherDraft, cx),
+            Action::Swap => self.leave(Exit::OtherDraft, cx),
             Action::New => self.leave(Exit::New, cx),
             Action::Open => cx.pick_file(),
             Action::Gif => self.offer("sandfall.gif", self.gif(), cx),
@@ -214,23 +198,26 @@ impl Prompt {
             Action::Disc => self.offer("sand.dsk", cpc::disc(&self.thinned_for_cpc(cx)), cx),
             Action::Snapshot => self.offer("sand.sna", cpc::snapshot(&self.thinned_for_cpc(cx)), cx),
         }
-        self.has_changed |= self.kept_frame.is_some() && matches!(action, Action::Drop | Action::Step | Action::Rewind);
+        if matches!(action, Action::Drop | Action::Step | Action::Rewind) {
+            self.autosave.note_change();
+        }
     }
 
     fn note_edit(&mut self) {
-        (self.countdown, self.has_unsaved_work, self.has_changed) = (None, true, true);
+        self.countdown = None;
+        self.autosave.note_edit();
     }
 
     /// Asks first, if work would be lost.
     fn leave(&mut self, exit: Exit, cx: &mut Context) {
         self.autosave(Occasion::Leaving, cx);
-        let stays_kept = self.draft.is_written() && matches!(exit, Exit::Home | Exit::OtherDraft);
-        if self.has_unsaved_work && !stays_kept { self.in_question = Some(exit) } else { self.go(exit, cx) }
+        let stays_kept = self.autosave.draft.is_written() && matches!(exit, Exit::Home | Exit::OtherDraft);
+        if self.autosave.has_unsaved_work && !stays_kept { self.in_question = Some(exit) } else { self.go(exit, cx) }
     }
 
     fn go(&mut self, exit: Exit, cx: &mut Context) {
         if matches!(exit, Exit::New | Exit::Open(..)) {
-            self.discard_draft(cx);
+            self.autosave.discard(cx);
         }
         match exit {
             Exit::Home => cx.go_home(),
@@ -239,28 +226,19 @@ impl Prompt {
                 source.warnings.iter().for_each(|warning| cx.toast(warning));
                 *self = Self::new(source, recipe, None);
             }
-            // The one that was seen longest ago, so that each comes round in turn.
             Exit::OtherDraft => {
-                if let Some(other) = self.other_drafts(cx).into_iter().rev().find_map(|found| Self::reopen(found, cx)) {
-                    *self = Self { shows_more: true, has_others: self.kept_frame.is_some(), ..other };
+                if let Some(other) = self.autosave.next_other(cx) {
+                    *self = Self { shows_more: true, ..Self::reopened(other) };
+                    self.has_others = self.autosave.has_others(cx);
                 }
             }
         }
     }
 
-    fn other_drafts(&self, cx: &mut Context) -> Vec<Found<KeptPrompt>> {
-        cx.storage.drafts().into_iter().filter(|found| !found.draft.is_same_as(&self.draft)).collect()
-    }
-
-    fn discard_draft(&mut self, cx: &mut Context) {
-        cx.storage.discard(&mut self.draft);
-        (self.kept_frame, self.has_changed) = (None, false);
-    }
-
     fn offer(&mut self, name: &str, bytes: Result<Vec<u8>, impl Display>, cx: &mut Context) {
         let bytes = bytes.map_err(|cause| cx.toast(format!("Cannot make {name}: {cause}")));
         if bytes.is_ok_and(|bytes| cx.offer_file(name, &bytes)) {
-            self.has_changed |= std::mem::take(&mut self.has_unsaved_work);
+            self.autosave.note_saved();
         }
     }
 
@@ -396,6 +374,7 @@ impl Screen for Prompt {
         let status = cut_bar(&mut canvas.bounds()).cut_top(STATUS_HEIGHT);
         let text = match (self.terminal.fall.frames() == 0, self.shows_more) {
             _ if self.in_question.is_some() => "Lose what you typed and drew?".to_owned(),
+            (_, true) if self.has_others => "Swap shows other work that you left".to_owned(),
             (_, true) => "Start anew, open, or save the run".to_owned(),
             (true, _) => format!("{} grains. Type, draw, or Drop", resting + self.terminal.typed_pixels().len()),
             _ if moving == 0 && self.is_running => format!("{resting} at rest. Type, or draw ledges"),
@@ -408,27 +387,17 @@ impl Screen for Prompt {
         self.buttons.draw(canvas);
     }
 
-    /// Routine keeps each change. Leaving also keeps how far the sand has fallen since.
     fn autosave(&mut self, occasion: Occasion, cx: &mut Context) {
-        let frame = self.terminal.fall.frames();
-        let has_fallen = occasion == Occasion::Leaving && self.kept_frame.is_some_and(|kept| kept != frame);
-        if !std::mem::take(&mut self.has_changed) && !has_fallen {
-            return cx.storage.renew(&mut self.draft);
-        }
-        self.kept_frame = Some(frame);
-        match KeptPrompt::pack(&self.terminal, &self.recipe, self.origin, !self.has_unsaved_work) {
-            Ok(kept) => cx.storage.keep(&mut self.draft, &kept),
-            Err(error) => cx.toast(format!("Your work cannot be kept: {error}")),
-        }
+        self.autosave.run(occasion, &self.terminal, &self.recipe, cx);
     }
 
     fn has_unsaved_work(&self) -> bool {
-        self.has_unsaved_work
+        self.autosave.has_unsaved_work
     }
 
     fn save(&mut self, cx: &mut Context) -> bool {
         self.act(Action::Png, cx);
-        !self.has_unsaved_work
+        !self.autosave.has_unsaved_work
     }
 
     fn layout(&self) -> Layout {

@@ -104,7 +104,7 @@ fn a_png_holds_the_words_that_have_not_dropped() {
 }
 
 #[test]
-fn each_tab_keeps_its_own_words_and_other_goes_round_them_all() {
+fn each_tab_keeps_its_own_words_and_swap_goes_round_them_all() {
     let store = MemoryStore::default();
     let tabs = ["a", "b", "c"].map(|words| (store.in_new_tab(), words));
     for (mut app, words) in tabs.each_ref().map(|(tab, words)| (visit(tab, None), words)) {
@@ -115,7 +115,7 @@ fn each_tab_keeps_its_own_words_and_other_goes_round_them_all() {
     let mut later = visit(&store.in_new_tab(), None);
     later.click("File");
     let mut seen = [(); 3].map(|()| {
-        later.click("Other");
+        later.click("Swap");
         typed(&later).to_string()
     });
     seen.sort();

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::campaign::Puzzle;
 use super::progress::Progress;
 use super::sketch::{Marks, Sketch, Tool};
-use crate::shell::storage::{Draft, Storage, Work};
+use crate::shell::storage::{Draft, DraftContent, Storage};
 
 #[derive(Serialize, Deserialize)]
 struct KeptMarks {
@@ -15,7 +15,7 @@ struct KeptMarks {
     marks: Marks,
 }
 
-impl Work for KeptMarks {
+impl DraftContent for KeptMarks {
     const KIND: &str = "puzzle";
     const VERSION: u32 = 1;
 

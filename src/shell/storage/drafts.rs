@@ -15,7 +15,7 @@ use super::envelope::Envelope;
 use crate::platform::Store;
 
 /// What a draft holds.
-pub trait Work: Serialize + DeserializeOwned {
+pub trait DraftContent: Serialize + DeserializeOwned {
     /// Its drafts are named `KIND-draft-NUMBER`.
     const KIND: &str;
     const VERSION: u32;
@@ -62,7 +62,7 @@ impl Bookmarks {
 }
 
 /// A draft that cannot be read is left where it is, since no other will take its name.
-pub fn find<T: Work>(bookmarks: &Bookmarks, backing: &mut Backing) -> Vec<Found<T>> {
+pub fn find<T: DraftContent>(bookmarks: &Bookmarks, backing: &mut Backing) -> Vec<Found<T>> {
     let (prefix, stored) = (format!("{}-draft-", T::KIND), backing.store.names().unwrap_or_default());
     let names: BTreeSet<String> = stored.into_iter().chain(backing.unwritten.keys().cloned()).collect();
     let mut found = Vec::new();
@@ -98,7 +98,7 @@ impl Draft {
         self.name == other.name
     }
 
-    pub(super) fn set<T: Work>(&mut self, work: &T) {
+    pub(super) fn set<T: DraftContent>(&mut self, work: &T) {
         let now = SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |time| time.as_millis() as u64);
         // Work is newer than what it was made from, even if the clock has been put back.
         (self.kind, self.time) = (T::KIND, now.max(self.time.saturating_add(1)));

@@ -11,7 +11,7 @@ mod tests;
 
 use backing::Backing;
 use drafts::Bookmarks;
-pub use drafts::{Draft, Found, Work};
+pub use drafts::{Draft, DraftContent, Found};
 pub use envelope::Bytes;
 pub use memory::MemoryStore;
 use records::Records;
@@ -41,7 +41,7 @@ impl Storage {
     }
 
     /// This tab's own first, and then the newest.
-    pub fn drafts<T: Work>(&mut self) -> Vec<Found<T>> {
+    pub fn drafts<T: DraftContent>(&mut self) -> Vec<Found<T>> {
         drafts::find(&self.bookmarks, &mut self.backing)
     }
 
@@ -50,7 +50,7 @@ impl Storage {
         self.bookmarks.put_first(draft, &self.backing);
     }
 
-    pub fn keep<T: Work>(&mut self, draft: &mut Draft, work: &T) {
+    pub fn keep<T: DraftContent>(&mut self, draft: &mut Draft, work: &T) {
         draft.set(work);
         self.renew(draft);
     }

@@ -22,7 +22,7 @@ fn stars(levels: &[&str]) -> Stars {
 #[derive(Serialize, Deserialize)]
 struct Note(usize);
 
-impl Work for Note {
+impl DraftContent for Note {
     const KIND: &str = "note";
     const VERSION: u32 = 1;
 

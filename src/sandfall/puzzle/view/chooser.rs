@@ -2,9 +2,9 @@
 
 use serde_json::{Value, json};
 
+use super::captions;
 use super::play::{Play, take_files};
 use super::stars::draw_stars;
-use super::words;
 use crate::sandfall::look::{self, BUTTON_HEIGHT, Buttons, Keycap, LINE};
 use crate::sandfall::puzzle::campaign::{Puzzle, campaign};
 use crate::sandfall::puzzle::progress::Progress;
@@ -106,7 +106,7 @@ impl Screen for Chooser {
         look::write_in(canvas, &stars, title.cut_top(LINE), look::CYAN);
         let name = self.pointed_at.or(self.offered).map(|place| self.levels[place].0.as_str());
         look::write_in(canvas, name.unwrap_or_default(), caption.cut_top(LINE), look::YELLOW);
-        look::write_in(canvas, words::CONTROLS, caption, look::CYAN);
+        look::write_in(canvas, captions::CONTROLS, caption, look::CYAN);
     }
 
     fn draw_over(&mut self, canvas: &mut Canvas, _: &Context) {

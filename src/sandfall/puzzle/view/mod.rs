@@ -2,11 +2,11 @@
 
 mod board;
 mod camera;
+mod captions;
 mod chooser;
 mod pen;
 mod play;
 mod stars;
-mod words;
 
 pub use chooser::Chooser;
 pub use play::Play;

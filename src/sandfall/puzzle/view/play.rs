@@ -4,9 +4,9 @@ use serde_json::{Value, json};
 
 use super::board::{Board, Trails};
 use super::camera::Camera;
+use super::captions;
 use super::pen::{Pen, Stroke};
 use super::stars::draw_stars;
-use super::words;
 use crate::sandfall::font::{self, GLYPH};
 use crate::sandfall::look::{self, BUTTON_HEIGHT, Buttons, Keycap, LINE};
 use crate::sandfall::puzzle::autosave::Autosave;
@@ -248,10 +248,10 @@ impl Play {
         let title: String = number.chars().chain(level.name.chars()).take((header.w / GLYPH - 1) as usize).collect();
         look::write(canvas, &title, 3, header.y + 2, look::YELLOW);
         let (words, colour) = match self.trial.verdict() {
-            Some(Verdict::Won) => (words::verdict(Verdict::Won, level, used, 0), look::YELLOW),
-            Some(verdict) => (words::verdict(verdict, level, used, level.cups.len() - self.full_cups()), look::PINK),
-            None if self.hints == HINTS => (words::WHOLE_SOLUTION.to_owned(), look::GREEN),
-            None if self.hints > 1 => (words::HALF_SOLUTION.to_owned(), look::GREEN),
+            Some(Verdict::Won) => (captions::verdict(Verdict::Won, level, used, 0), look::YELLOW),
+            Some(verdict) => (captions::verdict(verdict, level, used, level.cups.len() - self.full_cups()), look::PINK),
+            None if self.hints == HINTS => (captions::WHOLE_SOLUTION.to_owned(), look::GREEN),
+            None if self.hints > 1 => (captions::HALF_SOLUTION.to_owned(), look::GREEN),
             None if self.hints > 0 && !level.hint.is_empty() => (level.hint.clone(), look::GREEN),
             None => (level.text.clone(), look::CYAN),
         };
