@@ -119,6 +119,8 @@ pub struct Level {
     pub cups: Vec<Cup>,
     /// The cells to draw in or to rub out.
     pub solution: Vec<Cell>,
+    /// What is doubtful in its file.
+    pub warnings: Vec<String>,
     rows: Vec<Vec<Tile>>,
 }
 
@@ -131,7 +133,8 @@ impl Level {
         let file: File = document.read("")?;
         let (rows, solution) = read_map(&file).map_err(|cause| document.error("map", format!("map: {cause}")))?;
         let File { name, text, hint, ink, spout: spouts, cup: cups, .. } = file;
-        let level = Self { name, text, hint, ink: ink as usize, spouts, cups, solution, rows };
+        let warnings = document.warnings().iter().map(Error::to_string).collect();
+        let level = Self { name, text, hint, ink: ink as usize, spouts, cups, solution, warnings, rows };
         level.check().map_err(|(path, cause)| document.error(&path, cause))?;
         Ok(level)
     }

@@ -83,3 +83,18 @@ fn the_first_releases_marks_and_a_version_1_draft_still_open() {
     app.click("Menu");
     assert_eq!(app.status()["stars"], 2);
 }
+
+#[test]
+fn a_level_with_a_stray_byte_in_its_name_opens_with_a_warning() {
+    let mut app = visit(&MemoryStore::default(), "2");
+    let mut file = app.cx.assets.bytes("puzzles/01.toml").unwrap().to_vec();
+    let name = file.windows(10).position(|bytes| bytes == b"First ramp").unwrap();
+    file[name] = 0xE9;
+    app.drop_file("mine.toml", &file);
+    let status = app.status();
+    let toast = status["app"]["toasts"][0].as_str().unwrap();
+    assert!(
+        status["name"] == "\u{FFFD}irst ramp" && toast.starts_with("mine.toml:") && toast.contains("UTF-8"),
+        "{status}"
+    );
+}

@@ -67,6 +67,7 @@ impl Play {
 
     /// For a player, with the marks that they last left in this level.
     pub fn resumed(puzzle: Puzzle, cx: &mut Context) -> Self {
+        puzzle.level.warnings.iter().for_each(|warning| cx.toast(warning));
         let (autosave, sketch) = Autosave::resume(&puzzle, &mut cx.storage);
         let mut play = Self { autosave: Some(autosave), sketch, ..Self::new(puzzle) };
         play.rewind();
