@@ -89,6 +89,20 @@ fn the_ship_carries_its_cargo_and_the_holed_barge_sinks() {
 }
 
 #[test]
+fn the_river_turns_the_mill_and_passes_its_piers() {
+    let mut mill = Example::open("water_mill.toml");
+    let spin = (0..20).map(|turn| mill.run_to(500 + 10 * turn).body("wheel").spin()).sum::<f32>() / 20.0;
+    assert!(spin < -30.0 && mill.count("water", [512, 280, 40, 40]) > 80, "{spin}");
+}
+
+#[test]
+fn the_paddle_s_waves_lift_the_raft() {
+    let mut tank = Example::open("wave_tank.toml");
+    let heights: Vec<i32> = (0..20).map(|turn| tank.run_to(400 + 10 * turn).body("raft").position().y as i32).collect();
+    assert!(heights.iter().max().unwrap() - heights.iter().min().unwrap() >= 6, "{heights:?}");
+}
+
+#[test]
 fn sand_lifts_the_stone_on_the_seesaw() {
     let mut seesaw = Example::open("seesaw.toml");
     assert!(seesaw.run_to(60).body("beam").angle() < -8.0);

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::colour::{Colour, blend, with_alpha};
 use super::depths::Depths;
 use super::frame::Frame;
-use super::look::{Look, Looks};
+use super::look::{Look, Looks, scramble};
 use crate::base::cell::{Cell, Material};
 use crate::base::math::{Rect, STEP_SECONDS};
 use crate::grid::Grid;
@@ -13,6 +13,8 @@ use crate::{Kind, World};
 
 /// A grain that moves this many pixels in a step leaves a streak.
 const STREAK_PIXELS: f32 = 1.5;
+/// In spray, one drop in this many is foam.
+const DROPS_FOR_A_WHITE_ONE: u32 = 3;
 
 /// Visits each run of one material in a row of the grid, but not air nor the stamps of bodies.
 #[inline]
@@ -149,7 +151,12 @@ pub(super) fn draw_flying(world: &World, looks: &Looks, frame: &mut Frame<'_>) {
         if !near.contains(x, y) {
             continue;
         }
-        let colour = looks.of(grain.cell.material).plain[shade(grain.cell.extra)];
+        let look = looks.of(grain.cell.material);
+        let mut colour = look.plain[shade(grain.cell.extra)];
+        if grain.cell.material.is_liquid() && scramble(grain.velocity.x.to_bits()).is_multiple_of(DROPS_FOR_A_WHITE_ONE)
+        {
+            colour = look.foam;
+        }
         if grain.velocity.length() * STEP_SECONDS >= STREAK_PIXELS {
             let (x, y) = (grain.position - grain.velocity.normalized() * 1.2).cell();
             frame.plot(x, y, with_alpha(colour, colour[3] / 2));

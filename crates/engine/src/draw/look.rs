@@ -23,6 +23,8 @@ pub(super) struct Look {
     pub edge: Shades,
     /// A liquid's colours, from its surface to `DEEPEST`.
     pub by_depth: Vec<Shades>,
+    /// A liquid where it is churned, and its spray.
+    pub foam: Colour,
     /// Around a body.
     pub outline: Colour,
     /// The colour of its halo.
@@ -48,6 +50,7 @@ impl Look {
             lit: toward(if material.hot { plain[7] } else { WHITE }, 44),
             edge,
             by_depth: depths.map(|depth| plain.map(|colour| at_depth(colour, depth))).collect(),
+            foam: if material.hot { plain[7] } else { mix(plain[7], WHITE, shine(plain[7]) * 4 / 3) },
             outline: with_alpha(mix(plain[3], INK, 100 + u32::from(plain[3][3]) * 3 / 8), 255),
             light: mix(plain[4], plain[7], 72),
             glow: material.glow,
@@ -123,7 +126,7 @@ impl Looks {
 }
 
 #[inline]
-fn scramble(bits: u32) -> u32 {
+pub(super) fn scramble(bits: u32) -> u32 {
     let bits = bits.wrapping_mul(0x9E37_79B1);
     (bits ^ bits >> 15).wrapping_mul(0x85EB_CA6B) >> 16
 }

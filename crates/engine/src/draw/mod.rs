@@ -3,6 +3,7 @@
 mod bodies;
 mod cells;
 mod colour;
+mod currents;
 mod debug;
 mod depths;
 mod frame;
@@ -78,6 +79,7 @@ impl World {
             glow.reset(frame.bounds());
             joints::draw_lines(self, &mut frame);
             cells::draw_grid(self.grid(), looks, &mut frame, depths);
+            currents::draw(self.grid(), &self.matter().liquids, looks, self.steps() as u32, &mut frame);
             sprites.draw(self, looks, &mut frame, glow);
             joints::draw_pins(self, &mut frame);
             gases::draw(self.grid(), looks, &mut frame);

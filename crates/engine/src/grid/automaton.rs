@@ -2,7 +2,7 @@
 
 use fearless_simd::Level;
 
-use super::liquids::levelling::Liquids;
+use super::liquids::Liquids;
 use super::motion::dispatch::{level_of, with_lanes};
 use super::motion::passes::Motion;
 use super::motion::{caving, clinging, edges};
@@ -18,30 +18,37 @@ use crate::base::workers::Workers;
 pub(crate) struct Automaton {
     motion: Scratch<Motion>,
     reactions: Scratch<Reactions>,
-    liquids: Liquids,
 }
 
 impl Automaton {
-    /// Moves every awake cell, lets it react, and levels the pools that were disturbed.
-    pub fn step(&mut self, grid: &mut Grid, step: &mut GridStep<'_>, simd: Simd, workers: &mut Workers) {
-        self.step_on(level_of(simd), grid, step, workers);
+    /// Moves every awake cell, lets it react, and lets the liquids that are awake flow.
+    pub fn step(
+        &mut self,
+        grid: &mut Grid,
+        liquids: &mut Liquids,
+        step: &mut GridStep<'_>,
+        simd: Simd,
+        workers: &mut Workers,
+    ) {
+        self.step_on(level_of(simd), grid, liquids, step, workers);
     }
 
     pub(super) fn step_on(
         &mut self,
         level: Option<Level>,
         grid: &mut Grid,
+        liquids: &mut Liquids,
         step: &mut GridStep<'_>,
         workers: &mut Workers,
     ) {
-        if grid.awake_chunks().is_empty() {
+        if grid.awake_chunks().is_empty() && !liquids.is_awake() {
             return;
         }
         self.motion.fall_and_slide(level, grid, step, workers);
         caving::cave_in_shafts(grid, self.motion.curtains(), step.number);
         with_lanes!(level, lanes => self.reactions.react(lanes, grid, self.motion.watched(), step));
         clinging::fall_and_slump(grid, self.reactions.clinging_cells(), step);
-        with_lanes!(level, lanes => self.liquids.level(lanes, grid, &mut self.motion, step));
+        liquids.flow(grid, self.motion.wet_columns(), step);
         edges::spill_over_sides(grid, step.ledger);
         grid.list_awake_chunks();
     }

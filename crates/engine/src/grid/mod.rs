@@ -1,6 +1,7 @@
 //! The grid of cells, and how its loose cells move and react. `automaton.rs` tells the story.
 
 mod automaton;
+mod changes;
 mod dirty;
 mod liquids;
 mod motion;
@@ -13,6 +14,9 @@ mod storage;
 mod tests;
 
 pub(crate) use automaton::Automaton;
+#[cfg(test)]
+pub(crate) use liquids::LiquidsRecord;
+pub(crate) use liquids::{Gauge, Liquids, SlotId, WallMove, thickness_of};
 pub(crate) use motion::dispatch::simd_name;
 pub(crate) use record::GridCache;
 pub(crate) use step::{GridEvents, GridStep, Spray};

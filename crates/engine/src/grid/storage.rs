@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use xxhash_rust::xxh3::Xxh3;
 
+use super::changes::{Changes, is_wall};
 use super::dirty::{DirtyWords, STRIP_WORDS, dirtied_by};
 use super::plane::{Plane, WORD};
 use crate::base::bits::set_bits;
@@ -22,6 +23,7 @@ pub(crate) struct Grid {
     pub(super) dirty: Vec<DirtyWords>,
     /// Follows from the dirty words.
     pub(super) awake_chunks: Vec<ChunkIndex>,
+    pub(super) changes: Changes,
 }
 
 impl Grid {
@@ -42,6 +44,7 @@ impl Grid {
             extras: Plane::new(words, height + 1),
             dirty: (0..words).step_by(STRIP_WORDS).map(strip).collect(),
             awake_chunks: Vec::new(),
+            changes: Changes::everywhere(Rect::new(0, 0, width as i32, height as i32)),
         }
     }
 
@@ -120,14 +123,20 @@ impl Grid {
         let y = y as usize;
         for column in start / WORD..end.div_ceil(WORD) {
             let (materials, extras) = (self.materials.row_mut(y), self.extras.row_mut(y));
-            let mut changed = 0;
+            let (mut changed, mut walls, mut is_ground_changed) = (0, 0, false);
             for x in start.max(column * WORD)..end.min((column + 1) * WORD) {
                 let old = Cell { material: Material::from_byte(materials[x]), extra: extras[x] };
                 let new = paint(x as i32, old);
                 (materials[x], extras[x]) = (new.material.byte(), new.extra);
                 changed |= u64::from(new != old) << (x % WORD);
+                walls |= u64::from(is_wall(new.material) != is_wall(old.material)) << (x % WORD);
+                is_ground_changed |= new.material.is_solid() != old.material.is_solid();
+            }
+            if is_ground_changed {
+                self.changes.note_ground(column as i32 * CHUNK, y as i32);
             }
             if changed != 0 {
+                self.changes.note_columns(column as i32 * CHUNK, y as i32, changed, walls);
                 self.wake_word(column, y, changed);
                 self.list_chunk(column as i32 * CHUNK, y as i32);
             }
@@ -137,6 +146,13 @@ impl Grid {
     /// `set` for a cell in the world during a step, at whose end the chunks are listed.
     #[inline]
     pub(super) fn put(&mut self, x: i32, y: i32, cell: Cell) {
+        self.changes.note(x, y, self.material(x, y), cell.material);
+        self.put_unnoted(x, y, cell);
+    }
+
+    /// `put` for the liquids, which know of their own changes.
+    #[inline]
+    pub(super) fn put_unnoted(&mut self, x: i32, y: i32, cell: Cell) {
         self.materials.set(x as usize, y as usize, cell.material.byte());
         self.extras.set(x as usize, y as usize, cell.extra);
         self.wake(x, y);
@@ -160,7 +176,7 @@ impl Grid {
         self.dirty[column / STRIP_WORDS].mark(y, dirtied_by(column % STRIP_WORDS, cells));
     }
 
-    fn list_chunk(&mut self, x: i32, y: i32) {
+    pub(super) fn list_chunk(&mut self, x: i32, y: i32) {
         let chunk = self.chunks().at(x, y);
         if let Err(place) = self.awake_chunks.binary_search(&chunk) {
             self.awake_chunks.insert(place, chunk);
@@ -218,6 +234,7 @@ impl Grid {
         for y in self.bounds().rows() {
             self.fill_span(y, self.bounds().columns(), |_, cell| Cell { material: new[cell.material.index()], ..cell });
         }
+        self.changes = Changes::everywhere(self.bounds());
         self.wake_all();
     }
 

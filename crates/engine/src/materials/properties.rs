@@ -41,7 +41,7 @@ pub struct Properties {
     pub hot: bool,
     /// Steps that a cell lasts, on average. 0 is for ever.
     pub(crate) lifetime: f32,
-    /// How fast a liquid levels, relative to water.
+    /// How thin a liquid is, relative to water.
     pub(crate) flow: f32,
     pub(super) pattern: Pattern,
 }

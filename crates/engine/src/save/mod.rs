@@ -1,16 +1,18 @@
 //! Snapshots and `.sand` files. `docs/saves.md` describes the format.
 
 mod container;
+mod narrow;
 mod schedule;
 mod settings;
 #[cfg(test)]
 mod tests;
 
 use self::container::{MAX_UNPACKED_BYTES, Packing, Parts, Tag, Writer};
+use self::narrow::NarrowRecord;
 use self::schedule::ScheduledRecord;
 use self::settings::SettingsRecord;
 use crate::base::hash::hash_record;
-use crate::grid::{Grid, GridCache};
+use crate::grid::{Grid, GridCache, Liquids};
 use crate::materials::{Ledger, Palette};
 use crate::sim::{Conditions, Simulation, SimulationCache};
 use crate::{Error, World};
@@ -24,9 +26,11 @@ const LEDGER: Tag = *b"LEDG";
 const MATTER: Tag = *b"MATR";
 const PHYSICS: Tag = *b"PHYS";
 const SCHEDULE: Tag = *b"ACTS";
+const LIQUIDS: Tag = *b"LIQD";
+const NARROW: Tag = *b"NARW";
 const GAME: Tag = *b"GAME";
 /// Change the number with the layout or meaning of either cache, and older ones are passed over.
-const CACHE: Tag = *b"C003";
+const CACHE: Tag = *b"C004";
 
 /// What a `.sand` file holds. Every later release opens it, and this one goes on from it bit for bit.
 ///
@@ -105,7 +109,10 @@ impl World {
     /// [`Simd`](crate::Simd).
     pub fn hash(&self) -> u64 {
         let (palette, mut hasher) = (Palette::of(self.materials()), Xxh3::new());
-        hash_record(&mut hasher, &(SettingsRecord::of(self, &palette), schedule_record(self, &palette)));
+        hash_record(
+            &mut hasher,
+            &(SettingsRecord::of(self, &palette), schedule_record(self, &palette), NarrowRecord::of(self)),
+        );
         self.sim.hash_into(&mut hasher, &palette);
         hasher.digest()
     }
@@ -121,6 +128,8 @@ fn write(world: &World, game: &[u8], cache_tag: Tag) -> Writer {
     encode(&mut writer, MATTER, &world.sim.to_record(&palette));
     encode(&mut writer, PHYSICS, &matter.physics.to_record());
     encode(&mut writer, SCHEDULE, &schedule_record(world, &palette));
+    encode(&mut writer, LIQUIDS, &matter.liquids.to_record(&matter.grid, &palette));
+    encode(&mut writer, NARROW, &NarrowRecord::of(world));
     encode(&mut writer, cache_tag, &(matter.grid.to_cache(), world.sim.to_cache()));
     writer.part(GAME, |bytes| bytes.extend_from_slice(game));
     writer
@@ -145,11 +154,17 @@ fn read(file: &str, bytes: &[u8]) -> Result<Save, Error> {
 fn read_world(parts: &Parts) -> Result<World, Error> {
     let record: SettingsRecord = decode(parts, SETTINGS)?;
     let (settings, materials, palette) = record.restore()?;
-    let cache: Option<(GridCache, SimulationCache)> = parts.get(CACHE).map(|_| decode(parts, CACHE)).transpose()?;
+    let cache: Option<(GridCache, SimulationCache)> = decode_if_there(parts, CACHE)?;
     let grid = Grid::from_record(&decode(parts, GRID)?, cache.as_ref().map(|cache| &cache.0), &settings, &palette)?;
     let mut sim = Simulation::new(Conditions { steps: record.steps, ..Conditions::new(settings, materials) }, grid);
     sim.matter.ledger = Ledger::from_record(&decode(parts, LEDGER)?, &palette)?;
     sim.restore(decode(parts, MATTER)?, &decode(parts, PHYSICS)?, &palette)?;
+    if let Some(record) = decode_if_there(parts, LIQUIDS)? {
+        let matter = &mut sim.matter;
+        matter.liquids = Liquids::from_record(&record, &mut matter.grid, &matter.conditions.materials, &palette)?;
+    }
+    let narrow: NarrowRecord = decode_if_there(parts, NARROW)?.unwrap_or_default();
+    narrow.restore_bodies(&mut sim)?;
     match cache {
         Some((_, cache)) => sim.restore_cache(cache)?,
         None => sim.rebuild_cache(),
@@ -159,12 +174,17 @@ fn read_world(parts: &Parts) -> Result<World, Error> {
     for entry in decode::<Vec<ScheduledRecord>>(parts, SCHEDULE)? {
         entry.schedule_in(&mut world, &palette)?;
     }
+    narrow.restore_schedule(&mut world)?;
     Ok(world)
 }
 
 fn decode<T: DeserializeOwned>(parts: &Parts, tag: Tag) -> Result<T, Error> {
     let record = parts.get(tag).and_then(|bytes| postcard::from_bytes(bytes).ok());
     record.ok_or_else(|| Error::invalid("its part", format!("{} is missing or wrong", tag.escape_ascii())))
+}
+
+fn decode_if_there<T: DeserializeOwned>(parts: &Parts, tag: Tag) -> Result<Option<T>, Error> {
+    parts.get(tag).map(|_| decode(parts, tag)).transpose()
 }
 
 fn refusal(file: &str, cause: String) -> Error {

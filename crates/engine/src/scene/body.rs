@@ -18,6 +18,7 @@ pub(super) const KEYS: &[&str] = &[
     "spin",
     "fixed",
     "kinematic",
+    "narrow",
     "density",
     "friction",
     "restitution",
@@ -151,6 +152,9 @@ fn with_properties(mut body: Body, table: Table<'_>) -> Result<Body, Error> {
     if let Some(LayerKeys { member, mask }) = table.get("layers")? {
         let all = Layers::default();
         body = body.layers(Layers { member: member.unwrap_or(all.member), mask: mask.unwrap_or(all.mask) });
+    }
+    if table.get("narrow")?.unwrap_or(false) {
+        body = body.narrow();
     }
     let motion = match (table.get("fixed")?.unwrap_or(false), table.get("kinematic")?.unwrap_or(false)) {
         (true, true) => return Err(table.error("kinematic", "a body is fixed or kinematic, not both")),

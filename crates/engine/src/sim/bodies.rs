@@ -2,10 +2,11 @@
 
 use crate::base::math::{Pose, Rect, Vec2};
 use crate::physics::{Physics, Solid, Surface};
-use crate::shape::{Bitmap, Shape};
+use crate::shape::{Bitmap, Shape, trace};
 use crate::{BodyId, Error, Layers, Material, Materials, Motion};
 use serde::{Deserialize, Serialize};
 use std::ops::{Index, IndexMut};
+use std::sync::OnceLock;
 
 /// The most cells in the rectangle around a body.
 pub(super) const MAX_BODY_CELLS: u64 = 1 << 22;
@@ -27,6 +28,8 @@ pub(crate) struct Traits {
     pub density: Option<f32>,
     pub friction: Option<f32>,
     pub restitution: Option<f32>,
+    /// Liquid passes it.
+    pub is_narrow: bool,
     /// It broke off something, and so may be cleared away.
     pub is_debris: bool,
 }
@@ -56,14 +59,14 @@ pub(crate) struct TraitsRecord {
 
 impl From<&Traits> for TraitsRecord {
     fn from(traits: &Traits) -> Self {
-        let Traits { name, tag, density, friction, restitution, is_debris } = traits.clone();
+        let Traits { name, tag, density, friction, restitution, is_debris, is_narrow: _ } = traits.clone();
         Self { name, tag, density, friction, restitution, is_debris }
     }
 }
 
 impl From<TraitsRecord> for Traits {
     fn from(TraitsRecord { name, tag, density, friction, restitution, is_debris }: TraitsRecord) -> Self {
-        Self { name, tag, density, friction, restitution, is_debris }
+        Self { name, tag, density, friction, restitution, is_debris, is_narrow: false }
     }
 }
 
@@ -106,16 +109,25 @@ pub(crate) struct BodyMatter {
     pub traits: Traits,
     /// The commonest of its materials.
     pub material: Material,
+    /// Follows from its shape. It is traced when the body first meets liquid.
+    pub(super) pixel_outlines: OnceLock<Vec<Vec<[i32; 2]>>>,
 }
 
 impl BodyMatter {
     pub(super) fn new(id: BodyId, shape: Shape, traits: Traits) -> Self {
         let material = commonest_material(&shape.bitmap);
-        Self { id, shape, traits, material }
+        Self { id, shape, traits, material, pixel_outlines: OnceLock::new() }
     }
 
     pub(super) fn set_shape(&mut self, shape: Shape) {
         (self.material, self.shape) = (commonest_material(&shape.bitmap), shape);
+        self.pixel_outlines.take();
+    }
+
+    /// The corners of its pixels' outlines, with the pixels on the right hand.
+    pub fn pixel_outlines(&self) -> &[Vec<[i32; 2]>] {
+        let bitmap = &self.shape.bitmap;
+        self.pixel_outlines.get_or_init(|| trace(bitmap.width(), bitmap.height(), |x, y| bitmap.is_set(x, y)))
     }
 
     pub(super) fn solid(&self, materials: &Materials) -> Solid {
@@ -146,6 +158,8 @@ pub(crate) struct BodyMatters {
     debris: usize,
     /// Those that are burning, or lie against something that may react with them. Sorted.
     pub reacting: Vec<BodyId>,
+    /// Sorted.
+    narrow: Vec<BodyId>,
 }
 
 impl BodyMatters {
@@ -174,7 +188,22 @@ impl BodyMatters {
         self.slots.resize_with(self.slots.len().max(index + 1), || None);
         self.count += 1;
         self.debris += usize::from(body.traits.is_debris);
+        let (id, is_narrow) = (body.id, body.traits.is_narrow);
         self.slots[index] = Some(body);
+        if is_narrow {
+            self.make_narrow(id);
+        }
+    }
+
+    pub fn narrow(&self) -> &[BodyId] {
+        &self.narrow
+    }
+
+    pub fn make_narrow(&mut self, id: BodyId) {
+        self[id].traits.is_narrow = true;
+        if let Err(place) = self.narrow.binary_search(&id) {
+            self.narrow.insert(place, id);
+        }
     }
 
     /// Has a body's pixels looked at for reactions.
@@ -193,6 +222,7 @@ impl BodyMatters {
     pub fn remove(&mut self, id: BodyId) {
         self.count -= 1;
         self.debris -= usize::from(self[id].traits.is_debris);
+        self.narrow.retain(|&other| other != id);
         self.slots[id.index()] = None;
     }
 }

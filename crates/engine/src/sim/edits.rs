@@ -176,6 +176,7 @@ impl Simulation {
         matter.conditions.materials = materials;
         matter.ledger.remap(renamed);
         matter.grid.remap(renamed);
+        matter.liquids = Default::default();
         matter.flying.iter_mut().for_each(|grain| grain.cell = rename(grain.cell));
         matter.stamps.stowaways.0.iter_mut().for_each(|stowaway| stowaway.cell = rename(stowaway.cell));
         let ids: Vec<BodyId> = matter.bodies.iter().map(|body| body.id).collect();

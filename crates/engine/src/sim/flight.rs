@@ -52,12 +52,18 @@ fn fly(stamps: &mut Stamps, site: &mut StampSite, grain: &mut Grain) -> bool {
         // One axis at a time, so that a diagonal wall holds.
         if is_blocked(site, next_x, y) {
             let glances = grain.velocity.x.abs() > GLANCING_SPEED;
+            if (!glances || site.grid.material(next_x, y).is_liquid()) && joins_pool(site, grain) {
+                return false;
+            }
             grain.velocity.x *= -BOUNCE;
             return glances || !land(site, grain);
         }
         grain.position.x = next.x;
         if is_blocked(site, next_x, next_y) {
             let glances = grain.velocity.y < -GLANCING_SPEED;
+            if !glances && joins_pool(site, grain) {
+                return false;
+            }
             grain.velocity.y *= -BOUNCE;
             return glances || !land(site, grain);
         }
@@ -77,6 +83,12 @@ fn is_blocked(site: &StampSite, x: i32, y: i32) -> bool {
         Edges::Sky => y >= 0 || !world.columns().contains(&x),
         Edges::Closed => true,
     }
+}
+
+/// A drop brings its speed to the pool that it lands in.
+fn joins_pool(site: &mut StampSite, &Grain { position, velocity, cell }: &Grain) -> bool {
+    let materials = &site.conditions.materials;
+    cell.material.is_liquid() && site.liquids.catch(site.grid, materials, site.ledger, position.cell(), cell, velocity)
 }
 
 fn land(site: &mut StampSite, grain: &mut Grain) -> bool {

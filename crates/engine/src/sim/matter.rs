@@ -8,7 +8,7 @@ use super::particles::{Grain, crumbled};
 use super::stamps::{StampSite, Stamps};
 use crate::BodyId;
 use crate::base::math::{Rect, Vec2};
-use crate::grid::Grid;
+use crate::grid::{Grid, Liquids};
 use crate::materials::Ledger;
 use crate::physics::{BodyDef, Physics};
 use crate::shape::{Bitmap, Shape};
@@ -17,6 +17,7 @@ use crate::shape::{Bitmap, Shape};
 pub(crate) struct Matter {
     pub conditions: Conditions,
     pub grid: Grid,
+    pub liquids: Liquids,
     pub bodies: BodyMatters,
     pub physics: Physics,
     pub stamps: Stamps,
@@ -31,6 +32,7 @@ impl Matter {
             bodies: BodyMatters::default(),
             physics: Physics::new(&conditions.settings),
             stamps: Stamps::new(grid.bounds()),
+            liquids: Liquids::default(),
             flying: Vec::new(),
             ledger: Ledger::default(),
             events: Vec::new(),
@@ -41,8 +43,8 @@ impl Matter {
 
     /// The stamps, and what they work on.
     pub fn stamping(&mut self) -> (&mut Stamps, StampSite<'_>) {
-        let Self { conditions, grid, bodies, physics, stamps, flying, ledger, events } = self;
-        (stamps, StampSite { conditions, bodies, physics, grid, flying, ledger, events })
+        let Self { conditions, grid, liquids, bodies, physics, stamps, flying, ledger, events } = self;
+        (stamps, StampSite { conditions, bodies, physics, grid, liquids, flying, ledger, events })
     }
 
     /// Has the colliders and stamps follow an edit of the grid's solids.

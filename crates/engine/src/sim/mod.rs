@@ -10,7 +10,6 @@ mod forces;
 mod hills;
 mod matter;
 mod particles;
-mod pools;
 mod record;
 mod simulation;
 mod stamps;

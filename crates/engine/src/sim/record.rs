@@ -42,11 +42,13 @@ struct BodyRecord {
     cells: Vec<u8>,
 }
 
+/// The pose of its stamp, the summary of its load, and whether that is out of date.
+type BodyCache = (Option<[f32; 4]>, [f32; 3], u32, bool);
+
 /// What is stamped, watched or waiting to be looked at.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct SimulationCache {
-    /// For each body, the pose of its stamp and the summary of its load.
-    bodies: Vec<(Option<[f32; 4]>, f32, u32, bool)>,
+    bodies: Vec<BodyCache>,
     reacting: Vec<u64>,
     has_loose: Vec<bool>,
     is_zone_used: bool,
@@ -89,6 +91,7 @@ impl BodyRecord {
 impl Simulation {
     pub fn hash_into(&self, hasher: &mut Xxh3, palette: &Palette) {
         self.matter.grid.hash_into(hasher);
+        hash_record(hasher, &self.matter.liquids.to_record(&self.matter.grid, palette));
         self.matter.physics.hash_into(hasher);
         self.matter.ledger.hash_into(hasher);
         hash_record(hasher, &(self.to_record(palette), self.to_cache()));
@@ -115,7 +118,12 @@ impl Simulation {
         let pose = |Pose { position, rotation }: Pose| [position.x, position.y, rotation.cos, rotation.sin];
         let body = |body: &BodyMatter| {
             let (imprint, summary) = (&matter.stamps.imprints[body.id], self.forces.summaries[body.id]);
-            (imprint.pose.map(pose), summary.force, summary.bearing_faces, imprint.is_unsurveyed)
+            (
+                imprint.pose.map(pose),
+                [summary.force.x, summary.force.y, summary.torque],
+                summary.bearing_faces,
+                imprint.is_unsurveyed,
+            )
         };
         SimulationCache {
             bodies: matter.bodies.iter().map(body).collect(),
@@ -186,9 +194,11 @@ impl Simulation {
         }
         matter.bodies.reacting = cache.reacting.into_iter().map(BodyId::from_bits).collect();
         let ids: Vec<BodyId> = matter.bodies.iter().map(|body| body.id).collect();
-        for (id, (stamped_at, force, bearing_faces, is_unsurveyed)) in ids.into_iter().zip(cache.bodies) {
+        for (id, (stamped_at, [force_x, force_y, torque], bearing_faces, is_unsurveyed)) in
+            ids.into_iter().zip(cache.bodies)
+        {
             let imprint = &mut matter.stamps.imprints[id];
-            self.forces.summaries[id] = LoadSummary { force, bearing_faces };
+            self.forces.summaries[id] = LoadSummary { force: Vec2::new(force_x, force_y), torque, bearing_faces };
             imprint.is_unsurveyed = is_unsurveyed;
             if let Some([x, y, cos, sin]) = stamped_at {
                 Error::unless_within("a stamp's rotation", cos * cos + sin * sin, 0.99..=1.01)?;

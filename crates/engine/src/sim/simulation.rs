@@ -5,7 +5,7 @@ use super::conditions::Conditions;
 use super::damage::{Damage, clear_excess_debris};
 use super::event::Event;
 use super::flight::fly_grains;
-use super::forces::Forces;
+use super::forces::{Forces, Wash, read_liquid_round_bodies};
 use super::matter::Matter;
 use super::terrain::Terrain;
 use crate::base::scratch::Scratch;
@@ -27,7 +27,7 @@ pub enum Phase {
     Stamping,
     /// Damage from impacts.
     Fracture,
-    /// Falling, levelling and reactions in the grid.
+    /// Falling, flowing and reactions in the grid.
     Grid,
     /// Reactions in bodies, and the collapse of what has burnt through.
     Burning,
@@ -42,6 +42,7 @@ pub enum Phase {
 pub(crate) struct Simulation {
     pub matter: Matter,
     pub(super) forces: Forces,
+    wash: Wash,
     pub damage: Damage,
     automaton: Automaton,
     grid_events: Scratch<GridEvents>,
@@ -49,18 +50,26 @@ pub(crate) struct Simulation {
 
 impl Simulation {
     pub fn new(conditions: Conditions, grid: Grid) -> Self {
-        let (forces, damage, automaton, grid_events) = Default::default();
-        Self { matter: Matter::new(conditions, grid), forces, damage, automaton, grid_events }
+        let (forces, wash, damage, automaton, grid_events) = Default::default();
+        Self { matter: Matter::new(conditions, grid), forces, wash, damage, automaton, grid_events }
     }
 
     /// Advances by one sixtieth of a second, and calls `ended` after each phase.
     pub fn step(&mut self, simd: Simd, workers: &mut Workers, mut ended: impl FnMut(Phase)) {
-        let Self { matter, forces, damage, automaton, grid_events } = self;
+        let Self { matter, forces, wash, damage, automaton, grid_events } = self;
         damage.set_off_fuses(matter);
         damage.cuts.settle(matter);
         ended(Phase::Edits);
 
-        forces.apply(&matter.conditions, &matter.grid, &matter.bodies, &mut matter.stamps, &mut matter.physics);
+        read_liquid_round_bodies(matter);
+        forces.apply(
+            &matter.conditions,
+            &matter.grid,
+            &matter.liquids,
+            &matter.bodies,
+            &mut matter.stamps,
+            &mut matter.physics,
+        );
         ended(Phase::Loads);
 
         matter.physics.step(&Terrain { grid: &matter.grid, materials: &matter.conditions.materials }, simd);
@@ -69,6 +78,7 @@ impl Simulation {
 
         let (stamps, mut site) = matter.stamping();
         stamps.follow_bodies(&mut site);
+        wash.push_liquid(matter);
         ended(Phase::Stamping);
 
         damage.break_on_impacts(matter);
@@ -79,6 +89,7 @@ impl Simulation {
         let Conditions { steps: number, ref materials, .. } = *site.conditions;
         automaton.step(
             site.grid,
+            site.liquids,
             &mut GridStep { number, materials, ledger: site.ledger, events: grid_events },
             simd,
             workers,
@@ -97,6 +108,7 @@ impl Simulation {
         forces.wake_disturbed(
             &matter.conditions,
             &matter.grid,
+            &matter.liquids,
             &mut matter.bodies,
             &mut matter.stamps,
             &mut matter.physics,

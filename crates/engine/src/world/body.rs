@@ -111,6 +111,12 @@ impl Body {
         self
     }
 
+    /// Lets liquid pass it, as water passes a wheel or a post. The liquid still lifts it and drags on it.
+    pub fn narrow(mut self) -> Self {
+        self.traits.is_narrow = true;
+        self
+    }
+
     pub(crate) fn check(&self, materials: &Materials) -> Result<(), Error> {
         for (index, (area, material)) in self.parts.iter().enumerate() {
             area.check()?;

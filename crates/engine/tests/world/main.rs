@@ -3,10 +3,12 @@
 mod coupling;
 mod destruction;
 mod fire;
+mod liquids;
 mod queries;
 mod random_calls;
 mod same_bits;
 mod vessels;
+mod wading;
 
 use proptest::test_runner::{Config, RngSeed};
 use sandcastle_engine::{Area, Body, BodyId, Kind, World};

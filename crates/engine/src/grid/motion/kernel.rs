@@ -35,12 +35,17 @@ impl<S: Simd> Vectors<S> {
         cells.bitcast::<i8x64<S>>().simd_gt(i8x64::splat(self.0, FIRST_FALLING as i8 - 1)).to_bitmask()
     }
 
-    /// Where `targets` give way to `cells`, if those are liquids or powders.
     #[inline(always)]
-    fn yielding(self, cells: u8x64<S>, targets: u8x64<S>, spent: u64) -> u64 {
-        let airy = (targets & self.splat(!(FIRST_FALLING - 1))).simd_eq(self.splat(0));
+    fn airy(self, cells: u8x64<S>) -> u64 {
+        (cells & self.splat(!(FIRST_FALLING - 1))).simd_eq(self.splat(0)).to_bitmask()
+    }
+
+    /// Where `targets` give way to `cells`, if those are liquids or powders. Air gives way only to `movers`.
+    #[inline(always)]
+    fn yielding(self, cells: u8x64<S>, targets: u8x64<S>, spent: u64, movers: u64) -> u64 {
+        let airy = self.airy(targets);
         let has_liquid = (cells & targets & self.splat(1)).simd_eq(self.splat(0));
-        airy.to_bitmask() | (targets.simd_lt(cells) & has_liquid).to_bitmask() & !spent
+        airy & movers | (targets.simd_lt(cells) & has_liquid).to_bitmask() & !(spent | airy)
     }
 
     /// Each lane gets its neighbour on the right, or on the left. The lane at the end gets a byte that is never used.
@@ -53,11 +58,12 @@ impl<S: Simd> Vectors<S> {
     fn slide<const RIGHT: bool>(self, planes: &mut [Rows<S>; 2], spent: u64, moves: &mut Moves) {
         let Rows { upper, lower } = planes[0];
         let spent = if RIGHT { (spent | moves.lower) >> 1 } else { (spent | moves.lower) << 1 };
-        let from = self.yielding(upper, self.neighbours(lower, RIGHT), spent) & moves.stuck & !END_LANES;
+        let grains = !(upper & self.splat(1)).simd_eq(self.splat(0)).to_bitmask();
+        let from = self.yielding(upper, self.neighbours(lower, RIGHT), spent, grains) & moves.stuck & !END_LANES;
         if from == 0 {
             return;
         }
-        let from = from & self.falling(upper) & self.yielding(upper, self.neighbours(upper, RIGHT), 0);
+        let from = from & self.falling(upper) & self.yielding(upper, self.neighbours(upper, RIGHT), 0, u64::MAX);
         let to = if RIGHT { from << 1 } else { from >> 1 };
         let (leaves, arrives) = (mask8x64::from_bitmask(self.0, from), mask8x64::from_bitmask(self.0, to));
         for rows in planes {
@@ -79,7 +85,7 @@ impl<S: Simd> Lanes for Vectors<S> {
             return Moves::default();
         }
         let lower = self.load(pair.lower);
-        let fallen = falling & self.yielding(upper, lower, spent);
+        let fallen = falling & self.yielding(upper, lower, spent, u64::MAX);
         let swaps = mask8x64::from_bitmask(self.0, fallen);
         let extras = Rows { upper: self.load(pair.upper_extras), lower: self.load(pair.lower_extras) };
         let mut planes = [Rows { upper, lower }, extras];

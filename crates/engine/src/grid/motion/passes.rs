@@ -10,15 +10,20 @@ use super::strip::{Passes, Strip};
 use super::threads::{LEAST_AWAKE_CHUNKS, StripTasks};
 use crate::base::settings::Edges;
 use crate::base::workers::Workers;
-use crate::grid::dirty::{STRIP_WORDS, mark_across_seams};
-use crate::grid::plane::Patch;
+use crate::grid::dirty::mark_across_seams;
+use crate::grid::plane::{Patch, WORD};
 use crate::grid::step::GridStep;
 use crate::grid::storage::Grid;
+
+/// Where a whole chunk's worth of grains sinks through the liquid of 64 columns, it has no bed yet. Those words stay
+/// awake, so no pool is started there until the grains thin out.
+const CHURNING_GRAINS: u32 = (WORD * WORD) as u32;
 
 /// Nothing in it outlasts a step.
 #[derive(Default)]
 pub(in crate::grid) struct Motion {
     strips: Vec<Strip>,
+    wet_columns: Vec<u64>,
     #[cfg(feature = "threads")]
     tasks: StripTasks,
 }
@@ -44,6 +49,7 @@ impl Motion {
         };
         mark_across_seams(&mut grid.dirty);
         self.run_passes(level, grid, &passes, workers);
+        self.note_changes(grid);
         for strip in &self.strips {
             strip.at_seam.iter().for_each(|&(x, y, direction)| slide_across_seam(grid, x, y, direction));
             strip.lost.iter().for_each(|&material| step.ledger.remove(material, 1));
@@ -75,20 +81,23 @@ impl Motion {
         self.strips.iter().flat_map(|strip| strip.curtains.iter().copied())
     }
 
-    /// Awake liquid that did not move. Each strip's comes from the bottom up.
-    pub fn pooled(&self) -> impl Iterator<Item = Patch> {
-        self.strips.iter().flat_map(|strip| strip.pooled.iter().copied())
+    /// A bit for each column of the world that has awake liquid.
+    pub fn wet_columns(&self) -> &[u64] {
+        &self.wet_columns
     }
 
-    /// The cells of a word that changed in this step.
-    #[inline]
-    pub fn moved(&self, column: usize, y: usize) -> u64 {
-        self.strips[column / STRIP_WORDS].moved[y][column % STRIP_WORDS]
-    }
-
-    #[inline]
-    pub fn note_moved(&mut self, column: usize, y: usize, cells: u64) {
-        self.strips[column / STRIP_WORDS].moved[y][column % STRIP_WORDS] |= cells;
+    fn note_changes(&mut self, grid: &mut Grid) {
+        self.wet_columns.clear();
+        for (strip, dirty) in self.strips.iter_mut().zip(&grid.dirty) {
+            for band in dirty.rows.start / WORD..dirty.rows.end.div_ceil(WORD) {
+                let words = dirty.columns.clone().zip(std::mem::take(&mut strip.changed_columns[band]));
+                for (column, cells) in words.filter(|&(_, cells)| cells != 0) {
+                    grid.changes.note_columns((column * WORD) as i32, (band * WORD) as i32, cells, 0);
+                }
+            }
+            let words = strip.wet_columns.iter().zip(strip.sinking_grains).take(dirty.columns.len());
+            self.wet_columns.extend(words.map(|(&wet, grains)| if grains < CHURNING_GRAINS { wet } else { 0 }));
+        }
     }
 }
 

@@ -11,13 +11,14 @@ use crate::materials::MaterialSet;
 pub(in crate::grid) struct Reference;
 
 /// Whether `cell` may take the place of `target` in the row below. `side` is the cell above `target`: a slide needs
-/// that to give way too, or grains would slip through a diagonal wall.
+/// that to give way too, or grains would slip through a diagonal wall. A liquid never slides into air, because it
+/// flows there: sliding would hold its front back.
 #[inline]
 pub(in crate::grid) fn may_enter(cell: u8, side: Option<u8>, target: u8, is_spent: bool) -> bool {
     let (cell, target) = (Material::from_byte(cell), Material::from_byte(target));
     cell.sinks_in(target)
         && (target.is_airy() || !is_spent)
-        && side.is_none_or(|side| cell.sinks_in(Material::from_byte(side)))
+        && side.is_none_or(|side| cell.sinks_in(Material::from_byte(side)) && !(cell.is_liquid() && target.is_airy()))
 }
 
 fn try_move(pair: &mut WordPair<'_>, from: usize, to: usize, spent: u64, moves: &mut Moves) {

@@ -25,15 +25,19 @@ pub(super) struct Strip {
     /// The words that were dirty when the step began. Between steps it is empty.
     dirty_before: DirtyWords,
     /// The cells that the passes changed, by row and word.
-    pub moved: Vec<[u64; STRIP_WORDS]>,
+    moved: Vec<[u64; STRIP_WORDS]>,
+    /// The columns in which they changed any, by band of chunks and word. Whoever reads them clears them.
+    pub changed_columns: Vec<[u64; STRIP_WORDS]>,
     /// Cells that might slide over a seam: column, row and direction.
     pub at_seam: Vec<(i32, i32, i32)>,
     /// What fell out of an open world.
     pub lost: Vec<Material>,
     /// Awake cells that may react, from the bottom up.
     pub watched: Vec<Patch>,
-    /// Awake liquid that did not move, from the bottom up.
-    pub pooled: Vec<Patch>,
+    /// The columns that have awake liquid, by word.
+    pub wet_columns: [u64; STRIP_WORDS],
+    /// How many grains moved in words that hold liquid, by word.
+    pub sinking_grains: [u32; STRIP_WORDS],
     /// Grains that moved between a resting grain and air.
     pub curtains: Vec<Patch>,
 }
@@ -53,10 +57,12 @@ impl Strip {
         Self {
             dirty_before: DirtyWords::new(dirty.columns.clone(), dirty.masks.len()),
             moved: vec![[0; STRIP_WORDS]; dirty.masks.len()],
+            changed_columns: vec![[0; STRIP_WORDS]; dirty.masks.len().div_ceil(WORD)],
             at_seam: Vec::new(),
             lost: Vec::new(),
             watched: Vec::new(),
-            pooled: Vec::new(),
+            wet_columns: [0; STRIP_WORDS],
+            sinking_grains: [0; STRIP_WORDS],
             curtains: Vec::new(),
         }
     }
@@ -96,7 +102,7 @@ impl Strip {
         self.at_seam.clear();
         self.lost.clear();
         self.watched.clear();
-        self.pooled.clear();
+        (self.wet_columns, self.sinking_grains) = Default::default();
         self.curtains.clear();
     }
 
@@ -230,12 +236,12 @@ impl Strip {
             }
             let (falling, even) = (lanes.between(word, FIRST_FALLING, FIRST_CLINGING), lanes.even(word));
             let (moved, liquid, grains) = (self.moved[y][index], falling & even, falling & !even);
-            // Sinking grains cut a liquid into countless small pools. The word stays awake, so those can wait.
-            if grains & moved == 0 {
-                if liquid & !moved != 0 {
-                    self.pooled.push(Patch { cells: liquid & !moved, ..patch });
-                }
-            } else if grains & !moved != 0 {
+            self.changed_columns[y / WORD][index] |= moved;
+            if liquid != 0 {
+                self.wet_columns[index] |= liquid;
+                self.sinking_grains[index] += (grains & moved).count_ones();
+            }
+            if grains & moved != 0 && grains & !moved != 0 {
                 let (resting, air) = (grains & !moved, lanes.between(word, 0, 1));
                 let cells = grains & moved & (resting << 1 & air >> 1 | resting >> 1 & air << 1);
                 if cells != 0 {

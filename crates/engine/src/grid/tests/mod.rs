@@ -8,7 +8,7 @@ mod records;
 use fearless_simd::Level;
 use xxhash_rust::xxh3::Xxh3;
 
-use super::{Automaton, Grid, GridEvents, GridStep};
+use super::{Automaton, Grid, GridEvents, GridStep, Liquids};
 use crate::base::cell::{Cell, Material};
 use crate::base::math::Rect;
 use crate::base::settings::Settings;
@@ -20,6 +20,7 @@ use crate::materials::{Ledger, Materials};
 struct Tray {
     grid: Grid,
     automaton: Automaton,
+    liquids: Liquids,
     materials: Materials,
     ledger: Ledger,
     events: GridEvents,
@@ -36,10 +37,11 @@ impl Tray {
 
     fn with(settings: Settings) -> Self {
         let (grid, materials) = (Grid::new(&settings), Materials::builtin());
-        let (automaton, ledger, events) = Default::default();
+        let (automaton, liquids, ledger, events) = Default::default();
         Self {
             grid,
             automaton,
+            liquids,
             materials,
             ledger,
             events,
@@ -94,7 +96,7 @@ impl Tray {
     fn step(&mut self) {
         let (materials, ledger, events) = (&self.materials, &mut self.ledger, &mut self.events);
         let step = &mut GridStep { number: self.steps, materials, ledger, events };
-        self.automaton.step_on(self.level, &mut self.grid, step, &mut self.workers);
+        self.automaton.step_on(self.level, &mut self.grid, &mut self.liquids, step, &mut self.workers);
         self.land_sprays();
         self.steps += 1;
     }

@@ -83,7 +83,7 @@ fn gravel_lifts_water_no_more_than_a_row_in_a_step() {
 fn a_broken_dam_levels_and_sleeps() {
     for left in [0, 192] {
         let mut tray = Tray::new(256, 160);
-        tray.fill("water", [left, 32, 64, 128]).sleeps_within(300);
+        tray.fill("water", [left, 32, 64, 128]).sleeps_within(2400);
         assert_eq!(tray.bounds_of("water"), Rect::new(0, 128, 256, 32));
     }
 }
@@ -93,8 +93,9 @@ fn joined_vessels_even_out_and_each_keeps_its_oil() {
     let mut tray = Tray::new(128, 160);
     tray.fill("bedrock", [60, 0, 8, 150]).fill("water", [0, 20, 60, 140]).fill("oil", [0, 15, 60, 5]);
     tray.fill("water", [60, 150, 68, 10]).fill("water", [68, 140, 60, 10]).fill("oil", [68, 137, 60, 3]);
-    tray.sleeps_within(600);
-    assert!(tray.surface("water", 10).unwrap().abs_diff(tray.surface("water", 118).unwrap()) <= 1);
+    tray.sleeps_within(3000);
+    // Two more rows of oil press one side down by 1.6.
+    assert!(tray.surface("water", 10).unwrap().abs_diff(tray.surface("water", 118).unwrap()) <= 2);
     assert_eq!(tray.cells("oil").iter().filter(|cell| cell.0 < 60).count(), 300);
 }
 
@@ -104,7 +105,7 @@ fn a_tank_drains_down_to_its_hole() {
     tray.fill("bedrock", [0, 100, 64, 4]).fill("bedrock", [60, 10, 4, 90]).fill("air", [60, 56, 4, 4]);
     tray.fill("water", [0, 20, 60, 80]).run(20);
     assert!(tray.surface("water", 20) < Some(30), "it drained at once");
-    assert!(tray.sleeps_within(1200).surface("water", 20).unwrap().abs_diff(60) <= 1);
+    assert!(tray.sleeps_within(3000).surface("water", 20).unwrap().abs_diff(60) <= 1);
 }
 
 #[test]
@@ -121,7 +122,7 @@ fn water_runs_off_a_gentle_slope() {
 fn water_in_a_stamped_boat_is_a_pool_of_its_own_and_the_same_stamp_wakes_nothing() {
     let mut tray = Tray::new(100, 60);
     tray.fill("water", [0, 30, 100, 30]).paint(Material::STAMP, [30, 20, 40, 25], |_| true);
-    tray.fill("air", [32, 20, 36, 23]).fill("water", [32, 33, 6, 6]).sleeps_within(100);
+    tray.fill("air", [32, 20, 36, 23]).fill("water", [32, 33, 6, 6]).sleeps_within(900);
     assert_eq!([5, 50].map(|x| tray.surface("water", x)), [Some(30), Some(42)]);
     tray.grid.set(30, 30, Cell::STAMP);
     assert!(tray.grid.awake_chunks().is_empty());

@@ -5,16 +5,21 @@ use super::paths::jumble;
 use crate::base::random::Random;
 use crate::base::settings::Settings;
 use crate::grid::record::GridRecord;
-use crate::grid::{Grid, GridCache};
+use crate::grid::{Grid, GridCache, Liquids, LiquidsRecord};
 use crate::materials::LedgerRecord;
 use crate::materials::{Ledger, Materials, Palette};
 
-type Saved = (Vec<String>, GridRecord, LedgerRecord, Option<GridCache>);
+type Saved = (Vec<String>, GridRecord, LedgerRecord, Option<(GridCache, LiquidsRecord)>);
 
 fn save(tray: &Tray) -> Vec<u8> {
     let palette = Palette::of(&tray.materials);
     let (grid, ledger) = (tray.grid.to_record(&palette), tray.ledger.to_record(&palette));
-    let saved: Saved = (palette.names(&tray.materials), grid, ledger, Some(tray.grid.to_cache()));
+    let saved: Saved = (
+        palette.names(&tray.materials),
+        grid,
+        ledger,
+        Some((tray.grid.to_cache(), tray.liquids.to_record(&tray.grid, &palette))),
+    );
     postcard::to_allocvec(&saved).unwrap()
 }
 
@@ -22,8 +27,11 @@ fn save(tray: &Tray) -> Vec<u8> {
 fn open(bytes: &[u8], like: &Tray) -> Option<Tray> {
     let (names, grid, ledger, cache): Saved = postcard::from_bytes(bytes).ok()?;
     let palette = Palette::from_names(&names, &like.materials).ok()?;
-    let grid = Grid::from_record(&grid, cache.as_ref(), &like.grid.settings, &palette).ok()?;
-    Some(Tray { grid, ledger: Ledger::from_record(&ledger, &palette).ok()?, ..like.clone() })
+    let mut grid =
+        Grid::from_record(&grid, cache.as_ref().map(|cache| &cache.0), &like.grid.settings, &palette).ok()?;
+    let liquids = cache.map(|(_, record)| Liquids::from_record(&record, &mut grid, &like.materials, &palette));
+    let liquids = liquids.transpose().ok()?.unwrap_or_default();
+    Some(Tray { grid, liquids, ledger: Ledger::from_record(&ledger, &palette).ok()?, ..like.clone() })
 }
 
 #[test]

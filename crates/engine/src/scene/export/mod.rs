@@ -164,6 +164,7 @@ impl Writer<'_> {
         self.unless_default("spin", body.spin);
         self.unless_default("fixed", body.motion == Motion::Fixed);
         self.unless_default("kinematic", body.motion == Motion::Kinematic);
+        self.unless_default("narrow", body.traits.is_narrow);
         self.optional("density", body.traits.density);
         self.optional("friction", body.traits.friction);
         self.optional("restitution", body.traits.restitution);

@@ -1,142 +1,106 @@
-//! The lift and drag of liquid on one body.
+//! What liquid does to one body: it presses on its faces, drags them toward its current, and rides in its hollows.
 
+use super::faces::{PixelFace, PixelFaces};
+use super::pressure::Pressures;
 use super::site::SurveySite;
 use crate::Material;
-use crate::base::cell_set::CellSet;
 use crate::base::math::Vec2;
+use crate::grid::thickness_of;
 use crate::physics::Load;
-use crate::sim::pools::{Pool, Pools};
-use crate::sim::stamps::{BOTTOM, Face, TOP};
 
-/// Force for each face, density and pixel per second. With much less a raft never rests.
-const DRAG: f32 = 16.0;
-/// Lift comes in whole cells, which would keep a raft bobbing by a pixel for ever. So drag grows up to this many times
-/// as a body's speed falls below `SETTLING_SPEED`, in pixels per second.
-const SETTLING_DRAG: f32 = 6.0;
-const SETTLING_SPEED: f32 = 4.0;
-/// Rows of silt or uneven ground at a body's foot that do not seal it from the pool above.
-const SILT_DEPTH: i32 = 4;
-/// A body that touches no air, and liquid with this share of its faces, is under the surface wherever that may be.
-const SUBMERGED_SHARE: f32 = 0.4;
-
-#[derive(Clone, Copy, Default, PartialEq)]
-enum Wetness {
-    #[default]
-    Dry,
-    /// Only here are the pools looked for.
-    Wading,
-    Submerged,
-}
+/// Force on a face for each unit of density and pixel per second: square to it, and along it.
+const NORMAL_DRAG: f32 = 8.0;
+const SKIN_DRAG: f32 = 1.0;
+/// The same, square to it, for each pixel per second squared.
+const FORM_DRAG: f32 = 0.5;
+/// Both grow by this share for each unit of a liquid's thickness, so lava drags 26 times as hard as water.
+const THICK_DRAG: f32 = 0.25;
+/// The solver takes drag along each axis apart. This much more of it there, and as much less in the force, keeps the
+/// terms that join the axes stable.
+const DRAG_MARGIN: f32 = 1.5;
+/// A body is under way if it moves faster than this, in pixels per second, and this share of its weight drives it on.
+const LEAST_WAY: f32 = 0.2;
+const LEAST_DRIVE: f32 = 0.01;
 
 #[derive(Default)]
 pub(super) struct Buoyancy {
-    wetness: Wetness,
-    pools: Pools,
+    faces: PixelFaces,
+    pressures: Pressures,
+    /// For each face, whether its liquid rides in the body.
+    is_carried: Vec<bool>,
 }
 
 impl Buoyancy {
-    /// `touching` holds the faces that lie on loose matter, each with what is outside it.
-    pub fn apply(&mut self, site: &SurveySite, touching: &[(Face, Material)], riders: &CellSet, load: &mut Load) {
-        let wet_cells = touching.iter().filter(|(_, outside)| outside.is_liquid()).map(|(face, _)| face.outside());
-        let faces = &site.stamp.faces;
-        let touches_air = || faces.iter().map(|face| face.outside()).any(|(x, y)| site.grid.material(x, y).is_airy());
-        self.wetness = match wet_cells.clone().count() {
-            0 => Wetness::Dry,
-            wet if (wet as f32) < SUBMERGED_SHARE * faces.len() as f32 || touches_air() => Wetness::Wading,
-            _ => Wetness::Submerged,
-        };
-        if self.wetness == Wetness::Wading {
-            self.pools.find(site.grid, site.stamp.rect, riders, wet_cells);
-        }
-        if self.wetness != Wetness::Dry {
-            self.lift_and_drag(site, touching, riders, load);
-        }
-    }
-
-    /// Whether the liquid in a cell lies in the body, as in a cup, and so weighs on it instead of lifting it.
-    pub fn is_carried(&self, x: i32, y: i32) -> bool {
-        match self.wetness {
-            Wetness::Dry => true,
-            Wetness::Wading => self.pools.at(x, y).is_some_and(Pool::is_carried),
-            Wetness::Submerged => false,
-        }
-    }
-
-    fn lift_and_drag(&self, site: &SurveySite, touching: &[(Face, Material)], riders: &CellSet, load: &mut Load) {
-        let (mut wet_faces, mut densities, mut slopes) = (0.0, 0.0, 0.0);
-        for &(face, outside) in touching.iter().filter(|(_, outside)| outside.is_liquid()) {
-            let (x, y) = face.outside();
-            if self.wetness == Wetness::Wading {
-                let Some(pool) = self.pools.at(x, y).filter(|pool| !pool.is_carried()) else { continue };
-                slopes += pool.slope;
-            }
-            let density = site.conditions.materials.get(outside).density;
-            (wet_faces, densities) = (wet_faces + 1.0, densities + density);
-            if !riders.contains(x, y) {
-                let (normal, lever) = (face.outward(), (face.middle() - site.pose.position).cross(face.outward()));
-                load.drag += Vec2::new(normal.x.abs(), normal.y.abs()) * (DRAG * density);
-                load.spin_drag += DRAG * density * lever * lever;
-            }
-        }
-        if wet_faces > 0.0 {
-            let ((push, moment), weight) = (self.pressure(site), site.gravity() * densities / wet_faces);
-            // Lift acts square to the surface, so a flood carries things along.
-            load.force += Vec2::new(-push * slopes / wet_faces, push) * weight;
-            load.torque += moment * weight;
-            let slowness = SETTLING_SPEED / (SETTLING_SPEED + site.velocity.y.abs());
-            let settling = 1.0 + (SETTLING_DRAG - 1.0) * slowness * slowness;
-            load.drag.y *= settling;
-            load.spin_drag *= settling;
-        }
-    }
-
-    /// The downward push and the moment of the depths of the top and bottom faces. They add up to the liquid displaced,
-    /// in a hollow hull too.
-    fn pressure(&self, site: &SurveySite) -> (f32, f32) {
-        let (mut total, mut moment) = (0.0, 0.0);
-        // The pool beside the run of dry faces that is being passed, for the top and for the bottom.
-        let mut beside: [(i32, i32, Option<Pool>); 2] = [(i32::MIN, 0, None); 2];
-        for &face in site.stamp.faces.iter().filter(|face| face.side == TOP || face.side == BOTTOM) {
-            let depth = if self.wetness == Wetness::Submerged {
-                face.middle().y - site.stamp.rect.top as f32
+    /// Adds to a load that has all else in it. Returns whether the body is sinking or rising, however slowly, and so must
+    /// not fall asleep.
+    pub fn apply(&mut self, site: &SurveySite, load: &mut Load) -> bool {
+        self.faces.find(site.body, site.pose, site.stamped_at, site.grid, site.liquids);
+        self.pressures.find(&self.faces, site.pose.position.y, site.liquids, &site.conditions.materials);
+        self.find_carried(site);
+        for ((face, &pressure), &is_carried) in
+            self.faces.faces.iter().zip(&self.pressures.on_faces).zip(&self.is_carried)
+        {
+            let push = face.normal * -pressure;
+            if is_carried {
+                // As mass and not as weight, or a full cup would fall too fast.
+                load.mass += push.y;
+                load.inertia += push.y.max(0.0) * face.arm.x * face.arm.x;
+                load.torque += face.arm.x * push.y * site.gravity();
             } else {
-                let ((x, y), run) = (face.outside(), &mut beside[usize::from(face.side == TOP)]);
-                let own = self.pools.at(x, y).copied();
-                if own.is_none() {
-                    let continues_run = (run.0 + 1, run.1) == (x, y);
-                    *run = (x, y, if continues_run { run.2 } else { self.pool_beside(site, face) });
-                }
-                let Some(pool) = own.or(run.2).filter(|pool| !pool.is_carried()) else { continue };
-                (site.height_of(face) - pool.level).max(0.0)
-            };
-            total -= face.outward().y * depth;
-            moment -= face.outward().y * depth * (face.middle().x - site.pose.position.x);
+                load.force += push * site.gravity();
+                load.torque += face.arm.cross(push) * site.gravity();
+            }
         }
-        (total, moment)
+        let weight = (site.shape.mass + load.mass) * site.gravity();
+        let (drive, speed) = ((load.force + Vec2::new(0.0, weight)).dot(site.velocity), site.velocity.length());
+        self.drag(site, load);
+        speed > LEAST_WAY && drive > LEAST_DRIVE * weight.abs() * speed
     }
 
-    /// A face pressed on something solid feels the pool at either end of its row, or wood would stay on a flooded floor.
-    fn pool_beside(&self, site: &SurveySite, face: Face) -> Option<Pool> {
-        let (_, outside_row) = face.outside();
-        [-1, 1].into_iter().find_map(|step| {
-            let mut x = face.x;
-            while site.stamp.covers(x, face.y) && !site.stamp.covers(x, outside_row) {
-                if let Some(pool) = self.pools.at(x, outside_row) {
-                    // On top, liquid in the same row may be a puddle on the deck.
-                    return (face.side == BOTTOM).then_some(*pool);
-                }
-                x += step;
+    /// Liquid rides in a body if all that touches one stretch of its outline stands on bodies, and weighs on this one.
+    fn find_carried(&mut self, site: &SurveySite) {
+        let (faces, pressures) = (&self.faces.faces, &self.pressures.on_faces);
+        let is_wet = |&index: &usize| pressures[index] > 0.0;
+        let stands_on_body = |face: &PixelFace| {
+            face.slot
+                .is_none_or(|(slot, x)| site.grid.material(x, site.liquids.gauge(slot).floor_row()) == Material::STAMP)
+        };
+        self.is_carried.clear();
+        self.is_carried.resize(faces.len(), false);
+        for outline in &self.faces.outlines {
+            let start = outline.clone().find(|index| !is_wet(index)).unwrap_or(outline.start);
+            let mut round = (start..outline.end).chain(outline.start..start);
+            while let Some(first) = round.find(is_wet) {
+                let stretch = [first].into_iter().chain(round.clone().take_while(is_wet));
+                let weight: f32 = stretch.clone().map(|index| -pressures[index] * faces[index].normal.y).sum();
+                let is_carried = weight > 0.0 && stretch.clone().all(|index| stands_on_body(&faces[index]));
+                stretch.for_each(|index| self.is_carried[index] = is_carried);
+                round.find(|index| !is_wet(index));
             }
-            // The row has ended at a wall. If that is one pixel thick, the next cell is already on its far side.
-            if site.stamp.covers(x, outside_row) {
-                return None;
-            }
-            let over_silt = || {
-                // Never through the body, or a cavity's ceiling would feel the pool on its lid.
-                let beside = (face.y - SILT_DEPTH..=face.y).rev().take_while(|&y| !site.stamp.covers(x, y));
-                beside.filter(|_| face.side == BOTTOM).find_map(|y| self.pools.at(x, y))
-            };
-            self.pools.at(x, face.y).or(self.pools.at(x, outside_row)).or_else(over_silt).copied()
-        })
+        }
+    }
+
+    fn drag(&self, site: &SurveySite, load: &mut Load) {
+        let (mut drag, mut spin_drag) = (Vec2::ZERO, 0.0);
+        for (&PixelFace { arm, normal, slot, wetting }, _) in
+            self.faces.faces.iter().zip(&self.is_carried).filter(|(_, is_carried)| !**is_carried)
+        {
+            let Some(((slot, _), (liquid, share))) = slot.zip(wetting) else { continue };
+            let properties = site.conditions.materials.get(liquid);
+            let slip = Vec2::new(site.liquids.gauge(slot).current(), 0.0) - site.velocity - arm.perp() * site.spin;
+            let (density, viscosity) = (share * properties.density, 1.0 + THICK_DRAG * thickness_of(properties.flow));
+            let square = density * (NORMAL_DRAG * viscosity + FORM_DRAG * slip.dot(normal).abs());
+            let (skin, lever) = (density * SKIN_DRAG * viscosity, arm.cross(normal));
+            let force = normal * (square * slip.dot(normal)) + slip * skin;
+            load.force += force;
+            load.torque += arm.cross(force);
+            drag += Vec2::new(square * normal.x * normal.x + skin, square * normal.y * normal.y + skin) * DRAG_MARGIN;
+            spin_drag += (square * lever * lever + skin * arm.dot(arm)) * DRAG_MARGIN;
+        }
+        // The solver slows the body toward rest, which never overshoots. The force makes up for that at today's speed.
+        load.force += Vec2::new(drag.x * site.velocity.x, drag.y * site.velocity.y);
+        load.torque += spin_drag * site.spin;
+        load.drag += drag;
+        load.spin_drag += spin_drag;
     }
 }

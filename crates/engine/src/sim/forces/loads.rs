@@ -4,7 +4,7 @@ use super::site::SurveySite;
 use super::survey::Survey;
 use crate::base::math::Vec2;
 use crate::base::scratch::Scratch;
-use crate::grid::Grid;
+use crate::grid::{Grid, Liquids};
 use crate::physics::Physics;
 use crate::sim::bodies::{BodyMatter, BodyMatters, PerBody};
 use crate::sim::conditions::Conditions;
@@ -20,8 +20,8 @@ const STEPS_BETWEEN_LOOKS: u64 = 6;
 /// A summary of what acts on a body, to tell when that has changed.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) struct LoadSummary {
-    /// Downward.
-    pub force: f32,
+    pub force: Vec2,
+    pub torque: f32,
     pub bearing_faces: u32,
 }
 
@@ -43,6 +43,7 @@ impl Forces {
         &mut self,
         conditions: &Conditions,
         grid: &Grid,
+        liquids: &Liquids,
         bodies: &BodyMatters,
         stamps: &mut Stamps,
         physics: &mut Physics,
@@ -56,9 +57,12 @@ impl Forces {
             if !stamps.imprints[id].is_unsurveyed && !has_turn(id.index(), conditions.steps) {
                 physics.keep_load(id);
             } else if physics.motion(id) == Motion::Dynamic {
-                let now = survey(&mut self.survey, conditions, grid, &bodies[id], &stamps.imprints[id], physics);
+                let now =
+                    survey(&mut self.survey, conditions, grid, liquids, &bodies[id], &stamps.imprints[id], physics);
                 stamps.imprints[id].is_unsurveyed = false;
-                if now.bearing_faces < std::mem::replace(&mut self.summaries[id], now).bearing_faces {
+                if now.bearing_faces < std::mem::replace(&mut self.summaries[id], now).bearing_faces
+                    || self.survey.is_under_way
+                {
                     // Its wait for sleep starts again, or it could drop off in this very step, with nothing under it.
                     physics.wake(id);
                 }
@@ -76,6 +80,7 @@ impl Forces {
         &mut self,
         conditions: &Conditions,
         grid: &Grid,
+        liquids: &Liquids,
         bodies: &mut BodyMatters,
         stamps: &mut Stamps,
         physics: &mut Physics,
@@ -104,11 +109,13 @@ impl Forces {
                 continue;
             }
             let (now, before) = (
-                survey(&mut self.survey, conditions, grid, &bodies[id], &stamps.imprints[id], physics),
+                survey(&mut self.survey, conditions, grid, liquids, &bodies[id], &stamps.imprints[id], physics),
                 self.summaries[id],
             );
             let tolerance = WAKING_LOAD * bodies[id].shape.mass * conditions.settings.gravity.abs();
-            if now.bearing_faces < before.bearing_faces || (now.force - before.force).abs() > tolerance {
+            let change =
+                (now.force - before.force).length() + (now.torque - before.torque).abs() / bodies[id].shape.reach();
+            if now.bearing_faces < before.bearing_faces || change > tolerance {
                 stamps.imprints[id].is_unsurveyed = true;
                 physics.wake(id);
             }
@@ -120,15 +127,16 @@ fn survey(
     survey: &mut Survey,
     conditions: &Conditions,
     grid: &Grid,
+    liquids: &Liquids,
     body: &BodyMatter,
     imprint: &Imprint,
     physics: &Physics,
 ) -> LoadSummary {
-    let (pose, velocity) = (physics.pose(body.id), physics.velocity(body.id));
+    let (pose, velocity, spin) = (physics.pose(body.id), physics.velocity(body.id), physics.spin(body.id));
     let (shape, stamp, stamped_at) = (&body.shape, &imprint.stamp, imprint.pose.unwrap_or(pose));
-    survey.take(&SurveySite { conditions, grid, shape, stamp, stamped_at, pose, velocity });
-    let force = survey.load.force.y + survey.load.mass * conditions.settings.gravity;
-    LoadSummary { force, bearing_faces: survey.bearing_faces() }
+    survey.take(&SurveySite { conditions, grid, liquids, body, shape, stamp, stamped_at, pose, velocity, spin });
+    let force = survey.load.force + Vec2::new(0.0, survey.load.mass * conditions.settings.gravity);
+    LoadSummary { force, torque: survey.load.torque, bearing_faces: survey.bearing_faces() }
 }
 
 /// Whether a body lies against something that may react with it.

@@ -1,8 +1,12 @@
 //! What powder and liquid do to bodies. `loads.rs` tells the story.
 
 mod buoyancy;
+mod faces;
 mod loads;
+mod pressure;
 mod site;
 mod survey;
+mod wash;
 
 pub(super) use loads::{Forces, LoadSummary};
+pub(super) use wash::{Wash, read_liquid_round_bodies};

@@ -1,8 +1,9 @@
 //! A body among the grid's cells.
 
 use crate::base::math::{Pose, Vec2};
-use crate::grid::Grid;
+use crate::grid::{Grid, Liquids};
 use crate::shape::Shape;
+use crate::sim::bodies::BodyMatter;
 use crate::sim::conditions::Conditions;
 use crate::sim::stamps::{Face, Stamp};
 use crate::{Kind, Material};
@@ -15,11 +16,15 @@ const SCUM_DEPTH: i32 = 24;
 pub(super) struct SurveySite<'a> {
     pub conditions: &'a Conditions,
     pub grid: &'a Grid,
+    pub liquids: &'a Liquids,
+    pub body: &'a BodyMatter,
     pub shape: &'a Shape,
     pub stamp: &'a Stamp,
     pub stamped_at: Pose,
     pub pose: Pose,
     pub velocity: Vec2,
+    /// Radians per second.
+    pub spin: f32,
 }
 
 impl SurveySite<'_> {
@@ -44,12 +49,5 @@ impl SurveySite<'_> {
             let is_afloat = below.is_liquid() && density(self.grid.material(x, row - 1)) < density(below);
             below.kind() == Kind::Solid || (row - y > FOOTING_DEPTH && !is_afloat)
         })
-    }
-
-    /// The row at which a top or bottom face lies, to a fraction of a pixel.
-    pub fn height_of(&self, face: Face) -> f32 {
-        let shape = self.shape;
-        let (x, y) = shape.pixel_under(self.stamped_at, Vec2::centre_of(face.x, face.y));
-        shape.place_of(self.pose, x, y).y + 0.5 * face.outward().y
     }
 }

@@ -5,11 +5,11 @@
 
 use super::buoyancy::Buoyancy;
 use super::site::SurveySite;
-use crate::Material;
 use crate::base::cell_set::CellSet;
 use crate::base::math::Vec2;
 use crate::physics::{Bearing, Load};
 use crate::sim::stamps::{BOTTOM, Face, TOP};
+use crate::{Kind, Material};
 
 /// The force that powder bears on one face, for each row below the body's highest face on it. With no cap a shot
 /// would stop at the surface, and with a constant one a large block would sink.
@@ -23,6 +23,8 @@ const BEARINGS_BY_SIDE: [usize; 4] = [0, 3, 3, 6];
 #[derive(Default)]
 pub(super) struct Survey {
     pub load: Load,
+    /// Liquid is moving it, too slowly for the physics to keep it awake.
+    pub is_under_way: bool,
     /// The faces that lie on powder or liquid, or have some trapped under them, with what is outside.
     touching: Vec<(Face, Material)>,
     /// Each with the force that it can bear, or 0 for as much as powder at its depth does.
@@ -34,14 +36,17 @@ pub(super) struct Survey {
 impl Survey {
     pub fn take(&mut self, site: &SurveySite) {
         self.load = Load::default();
+        self.is_under_way = false;
         self.bearing.clear();
         self.find_touching_faces(site);
         if self.touching.is_empty() {
             return;
         }
         self.mark_riders(site);
-        self.buoyancy.apply(site, &self.touching, &self.riders, &mut self.load);
         self.weigh_riders(site);
+        if self.touching.iter().any(|(_, outside)| outside.is_liquid()) {
+            self.is_under_way = self.buoyancy.apply(site, &mut self.load);
+        }
         self.find_bearing_faces(site);
     }
 
@@ -79,7 +84,7 @@ impl Survey {
     fn weigh_riders(&mut self, site: &SurveySite) {
         for &(face, _) in self.touching.iter().filter(|(face, _)| face.side == TOP) {
             for (y, material) in site.column_on(face) {
-                if !material.is_liquid() || self.buoyancy.is_carried(face.x, y) {
+                if !material.is_liquid() {
                     let mass = site.conditions.materials.get(material).density;
                     let arm = Vec2::centre_of(face.x, y) - site.pose.position;
                     self.load.mass += mass;
@@ -96,9 +101,9 @@ impl Survey {
             if self.is_rider(site, (x, y)) {
                 continue;
             }
-            if site.grid.material(face.x, face.y).has_weight() {
+            if site.grid.material(face.x, face.y).has_weight() && !site.body.traits.is_narrow {
                 self.bearing.push((face, TRAPPED_FORCE));
-            } else if !outside.is_liquid() && site.is_firm(x, y) {
+            } else if outside.kind() == Kind::Powder && site.is_firm(x, y) {
                 self.bearing.push((face, 0.0));
             }
         }

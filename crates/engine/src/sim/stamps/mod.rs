@@ -2,7 +2,6 @@
 //! take turns for each pixel of a body's travel, or boxes would leak. `stamping.rs` tells the story.
 
 mod displacement;
-mod openings;
 mod push;
 mod riders;
 mod room;
@@ -10,6 +9,7 @@ mod site;
 mod stamp;
 mod stamping;
 mod stowing;
+mod wading;
 mod zone;
 
 pub(super) use room::ROUND_A_BODY;
@@ -17,3 +17,4 @@ pub(crate) use site::StampSite;
 pub(super) use stamp::{BOTTOM, Face, Imprint, Stamp, TOP};
 pub(crate) use stamping::Stamps;
 pub(super) use stowing::Stowaway;
+pub(super) use wading::splash;

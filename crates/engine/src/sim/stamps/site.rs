@@ -2,7 +2,7 @@
 
 use crate::BodyId;
 use crate::base::cell::Cell;
-use crate::grid::Grid;
+use crate::grid::{Grid, Liquids};
 use crate::materials::Ledger;
 use crate::physics::Physics;
 use crate::sim::bodies::BodyMatters;
@@ -19,6 +19,7 @@ pub(crate) struct StampSite<'a> {
     /// A body pays for what it displaces.
     pub physics: &'a mut Physics,
     pub grid: &'a mut Grid,
+    pub liquids: &'a mut Liquids,
     pub flying: &'a mut Vec<Grain>,
     /// Gas with no way out is smothered.
     pub ledger: &'a mut Ledger,

@@ -1,13 +1,13 @@
 //! Keeps each body's mark in the grid where the body is, so that loose matter piles on it and cannot pass through.
 
 use super::displacement::Displacement;
-use super::openings::Openings;
 use super::push::Push;
 use super::riders::Riders;
 use super::room::RoomSearch;
 use super::site::StampSite;
 use super::stamp::{Imprint, Stamp};
 use super::stowing::Stowaways;
+use super::wading::{Wading, holds_back_powder, is_open_to_liquid, open_to_liquid};
 use super::zone::{MARGIN, Zone, has_loose_matter};
 use crate::base::bits::columns_of;
 use crate::base::cell::{Cell, FIRST_SOLID};
@@ -52,7 +52,7 @@ struct StampScratch {
     stamp: Stamp,
     in_the_way: Vec<(i32, i32)>,
     riders: Riders,
-    openings: Openings,
+    wading: Wading,
     displacement: Displacement,
     room: RoomSearch,
 }
@@ -133,6 +133,13 @@ impl Stamps {
 
     /// Comes just before the grid's step, when the awake chunks are all those that the last step or an edit changed.
     pub fn follow_loose_matter(&mut self, site: &mut StampSite) {
+        // A narrow body opens as liquid comes near, and closes again when it has gone.
+        for &id in site.bodies.narrow() {
+            let mut near = site.grid.chunks().over(self.imprints[id].stamp.rect.grown(MARGIN));
+            if near.any(|chunk| site.grid.awake_chunks().binary_search(&chunk).is_ok()) {
+                self.cover(site, id, &Stamp::default(), None);
+            }
+        }
         let may_leave = site.conditions.steps.is_multiple_of(STEPS_BETWEEN_LEAVING);
         let first_new = self.zone.active.len();
         self.zone.active.extend_from_slice(site.grid.awake_chunks());
@@ -205,6 +212,7 @@ impl Stamps {
             other.find_faces();
             imprint.is_unsurveyed = true;
             swap(&mut other, &mut imprint.stamp);
+            self.scratch.wading.make_way(site, id, &self.imprints, &other, came_from.is_some());
             self.vacate(site, id, &other);
             if let Some((from, to)) = came_from.zip(pose) {
                 let stamps = [&other, &self.imprints[id].stamp];
@@ -230,12 +238,14 @@ impl Stamps {
     }
 
     fn cover(&mut self, site: &mut StampSite, id: BodyId, old: &Stamp, came_from: Option<Pose>) {
-        let StampScratch { in_the_way, openings, displacement, .. } = &mut *self.scratch;
+        let StampScratch { in_the_way, displacement, .. } = &mut *self.scratch;
         in_the_way.clear();
+        let is_open = is_open_to_liquid(site, id, &self.imprints[id].stamp);
         for (left, y, covered) in self.imprints[id].stamp.words() {
             let unmarked = row_bits(site.grid, left, y, |material| material.byte() < FIRST_SOLID);
             for x in columns_of(left, covered & unmarked) {
                 match site.grid.material(x, y) {
+                    _ if is_open && !holds_back_powder(site.grid, &self.imprints[id].stamp, x, y) => {}
                     Material::AIR => site.grid.set(x, y, Cell::STAMP),
                     _ => in_the_way.push((x, y)),
                 }
@@ -243,9 +253,11 @@ impl Stamps {
         }
         if !in_the_way.is_empty() {
             let mut push = Push::begin(site, id, &self.imprints, old);
-            openings.drain(site, in_the_way, &mut push);
             displacement.clear(site, in_the_way, &mut push, came_from, &mut self.stowaways);
             push.finish(site);
+        }
+        if is_open {
+            open_to_liquid(site, id, &self.imprints);
         }
     }
 }
