@@ -47,8 +47,7 @@ fn decode(
         _ if bytes.is_empty() => return Err("the file is empty".to_owned()),
         _ => return Err("it is not a PNG, GIF or JPEG picture".to_owned()),
     };
-    // The JPEG decoder would fill in what is missing with grey.
-    if format == ImageFormat::Jpeg && is_cut_short(bytes) {
+    if sandcastle_engine::is_truncated_jpeg(bytes) {
         return Err("the picture is damaged: it ends too early".to_owned());
     }
     let damaged = |error: ImageError| match error {
@@ -62,18 +61,6 @@ fn decode(
     let mut picture = DynamicImage::from_decoder(decoder).map_err(damaged)?;
     picture.apply_orientation(orientation);
     Ok((picture.into_rgba8(), format))
-}
-
-/// Whether no "end of image" marker follows the first "start of scan".
-fn is_cut_short(jpeg: &[u8]) -> bool {
-    let mut at = 2;
-    // Skips the segments before the scan by their lengths, since a thumbnail in one has markers of its own.
-    while let Some(&[0xFF, marker, high, low]) = jpeg.get(at..at + 4)
-        && marker != 0xDA
-    {
-        at += if marker == 0xFF { 1 } else { 2 + usize::from(u16::from_be_bytes([high, low])) };
-    }
-    !jpeg.get(at..).unwrap_or_default().windows(2).any(|pair| pair == [0xFF, 0xD9])
 }
 
 fn check_limits(width: u32, height: u32) -> Result<(), String> {

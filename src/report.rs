@@ -111,8 +111,7 @@ pub fn run_text(
 ) -> Result<String, sandcastle_engine::Error> {
     let no_pictures = |_: &str| Err(std::io::ErrorKind::Unsupported.into());
     let scene = sandcastle_engine::Scene::parse("scene", text.as_bytes(), materials, no_pictures)?;
-    let mut world = scene.build()?;
-    crate::siege::rules::build_castles(scene.document(), &mut world)?;
+    let (mut world, ..) = crate::siege::SavedSiege::build(&scene)?;
     let mut times = StepTimes::default();
     (0..steps).for_each(|_| times.time(|| world.step()));
     Ok(Report::new(&world, &times).to_json())

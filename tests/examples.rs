@@ -53,14 +53,32 @@ fn every_example_has_a_caption_and_runs_alike_on_each_path() {
     let files = fs::read_dir(folder()).unwrap().map(|entry| entry.unwrap().path());
     for file in files.filter(|file| file.extension().is_some_and(|ending| ending == "toml")) {
         assert!(fs::read_to_string(&file).unwrap().starts_with("# "), "{file:?} has no caption");
-        let hashes = [(Simd::Auto, 2), (Simd::Scalar, 1)].map(|(simd, threads)| {
+        let hashes = [Simd::Auto, Simd::Scalar].map(|simd| {
             let mut example = Example::open(&file);
             example.world.set_simd(simd);
-            example.world.set_threads(threads);
             example.run_to(120).world.hash()
         });
         assert_eq!(hashes[0], hashes[1], "{file:?}");
     }
+}
+
+/// Threads take strips of 1,024 columns, and start only where much is moving, so no example is enough by itself.
+#[test]
+fn a_downpour_on_an_example_is_alike_on_any_number_of_threads() {
+    let text =
+        fs::read_to_string(folder().join("dam.toml")).unwrap().replace("size = [640, 360]", "size = [6200, 360]");
+    let scene = Scene::parse("dam", text.as_bytes(), &Materials::builtin(), |_| unreachable!()).unwrap();
+    let hashes = [1, 2, 4].map(|threads| {
+        let mut world = scene.build().unwrap();
+        for (band, name) in (0..).zip(["sand", "water", "gravel", "oil"]) {
+            world.fill(Area::rect(0, 30 * band, 6200, 20), world.material(name).unwrap()).unwrap();
+        }
+        world.set_threads(threads);
+        let mut example = Example { world, events: Vec::new() };
+        assert!(example.run_to(10).world.awake_chunks() >= 200);
+        example.run_to(90).world.hash()
+    });
+    assert_eq!(hashes, [hashes[0]; 3]);
 }
 
 #[test]
@@ -113,7 +131,7 @@ fn sand_lifts_the_stone_on_the_seesaw() {
 #[test]
 fn the_burning_tower_falls_and_its_powder_goes_off() {
     let (mut tower, lookout) = (Example::open("burning_tower.toml"), [260, 40, 120, 100]);
-    assert!(tower.count("wood", lookout) > 1000);
+    assert!(tower.count("wood", lookout) >= 2000);
     assert!(tower.run_to(1500).count("wood", lookout) < 100);
     assert!(tower.saw(|event| matches!(event, Event::Detached { .. })));
     assert!(tower.saw(|event| matches!(event, Event::Blast { .. })));

@@ -127,6 +127,70 @@ fn assets_lie_over_the_built_in_materials() {
 }
 
 #[test]
+fn no_output_replaces_an_input() {
+    let folder = Folder::new();
+    folder.run("--out art.png --out a.sand");
+    folder.write("materials.toml", "version = 1");
+    folder.write(Folder::SCENE_NAME, format!("{SCENE}[[fill]]\npicture = 'art.png'\nat = [0, 0]"));
+    folder.write("map.txt", "o\n.");
+    let files = || ["art.png", "a.sand", "materials.toml", "map.txt"].map(|name| folder.read(name));
+    let before = files();
+    let fall = Command::new(env!("CARGO_BIN_EXE_sandcastle"))
+        .args(["fall", "map.txt", "--out", "./map.txt"])
+        .current_dir(&folder.0)
+        .output();
+    let save = folder.command_for("a.sand", "--cells a.sand").output();
+    for output in
+        [folder.run("--out ./art.png"), folder.run("--assets . --out materials.toml"), fall.unwrap(), save.unwrap()]
+    {
+        assert_refused(&output, 1, "overwrite an input");
+    }
+    assert_eq!(files(), before);
+}
+
+#[cfg(unix)]
+#[test]
+fn standard_output_is_added_to_and_never_replaced() {
+    let folder = Folder::new();
+    for (redirect, start) in [(">>", "before\n..g"), (">", "..g")] {
+        folder.write("log", "before\n");
+        folder.run_in_shell("true", &format!("mon*.toml --steps 0 --cells /dev/stdout {redirect} log"));
+        let log = String::from_utf8(folder.read("log")).unwrap();
+        assert!(log.starts_with(start) && log.contains("gravel"), "{log}");
+    }
+}
+
+#[test]
+fn a_level_keeps_its_rules_through_a_save_and_an_export() {
+    let folder = Folder::new();
+    folder.write(Folder::SCENE_NAME, format!("{SCENE}[siege]\nhint = 'Aim low.'\nred.king = [1.5, 2]"));
+    folder.run("--out a.sand --out a.toml");
+    reports(&folder.command_for("a.sand", "--json --out b.toml").output().unwrap());
+    for text in ["a.toml", "b.toml"].map(|name| String::from_utf8(folder.read(name)).unwrap()) {
+        assert!(text.contains("Aim low.") && text.contains("king = [1.5, 2.0]"), "{text}");
+    }
+}
+
+#[test]
+fn a_likely_slip_is_a_warning_and_the_run_goes_on() {
+    let folder = Folder::new();
+    folder.write(Folder::SCENE_NAME, format!("{SCENE}[[body]]\nmaterial = 'wood'\nrect = [50, 0, 4, 4]"));
+    let output = folder.run("--json --steps 1");
+    assert_eq!(reports(&output).len(), 1);
+    assert!(output.stderr.starts_with("warning: mon château.toml:8: rect: the body is outside".as_bytes()));
+}
+
+#[test]
+fn a_skipped_action_is_told_of_once() {
+    let folder = Folder::new();
+    let scene = "version = 1\nsize = [2100, 2100]\nbody = [{ name = 'a', material = 'steel', rect = [0, 4, 4, 4] }]
+        action = [{ step = 1, every = 1, do = 'attach', body = 'a', material = 'steel', rect = [0, 0, 2100, 2100] }]";
+    folder.write(Folder::SCENE_NAME, scene);
+    let said = String::from_utf8(folder.run("--steps 4").stderr).unwrap();
+    assert!(said.starts_with("warning: an action of the scene was skipped: ") && said.lines().count() == 1, "{said}");
+}
+
+#[test]
 fn a_wrong_command_line_exits_with_2() {
     let folder = Folder::new();
     for (flags, words) in [("--every 3", "--json"), ("--threads 0", "--threads"), ("--out a.bmp", ".png or .gif")] {
@@ -138,7 +202,7 @@ fn a_wrong_command_line_exits_with_2() {
 fn a_failure_exits_with_1_and_leaves_files_alone() {
     let folder = Folder::new();
     assert_refused(&folder.run("--steps 99999999999 --out nowhere/a.png"), 1, "a.png");
-    assert_refused(&folder.command("--out").arg(Folder::SCENE_NAME).output().unwrap(), 1, "overwrite the scene");
+    assert_refused(&folder.command("--out").arg(Folder::SCENE_NAME).output().unwrap(), 1, "overwrite an input");
     folder.write("old.gif", "kept");
     folder.write(Folder::SCENE_NAME, SCENE.replace("gravel", "gravle"));
     assert_refused(&folder.run("--out old.gif"), 1, "mon château.toml:4: ");

@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::{Outcome, output};
+use super::Outcome;
+use super::output::{self, Output};
 use crate::shell::assets::Assets;
 
 /// Write the built-in levels, sprites, sounds and materials to a folder, to edit and use with --assets
@@ -24,7 +25,7 @@ pub fn main(Arguments { folder }: Arguments) -> Outcome {
         let parent = path.parent().unwrap_or(&folder);
         std::fs::create_dir_all(parent)
             .map_err(|error| format!("{}: cannot make this folder: {error}", parent.display()))?;
-        output::write_whole(&path, bytes)?;
+        Output::new(&path, &[], &Assets::builtin())?.write(bytes)?;
         written += 1;
     }
     output::print(&format!("{}: wrote {written} files, and left {kept} that were already there", folder.display()))

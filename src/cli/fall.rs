@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use super::Outcome;
+use super::output::{self, Output};
 use super::progress::Progress;
-use super::{Outcome, output};
 use crate::platform;
 use crate::routes::ROUTES;
 use crate::sandfall::cpc::Refusal;
@@ -71,14 +72,15 @@ pub fn main(arguments: Arguments, assets: Assets) -> Outcome {
         let prompt = Prompt::new(Source { map, ..source }, recipe, arguments.frames).resumed(&mut cx);
         return Ok(platform::play(App::new(cx, Box::new(prompt)))?);
     };
-    output::check_writable(out)?;
-    let (bytes, summary) = match output::extension(out).as_str() {
+    let inputs: Vec<PathBuf> = arguments.input.iter().chain(&arguments.rom).cloned().collect();
+    let out = Output::new(out, &inputs, &assets)?;
+    let (bytes, summary) = match out.extension().as_str() {
         kind @ ("dsk" | "sna") => {
             for_cpc(&map, kind, &arguments).map_err(|refusal| format!("{name}: {}", advice(&refusal, &source.map)))?
         }
         kind => recorded(&map, kind, arguments.frames)?,
     };
-    output::write_whole(out, &bytes)?;
+    out.write(&bytes)?;
     output::print(&summary).map(drop)
 }
 

@@ -75,7 +75,14 @@ fn dispatch(arguments: Arguments) -> Outcome {
         return Err(format!("{}: --assets needs a folder, and there is none of this name", folder.display()).into());
     }
     let assets = Assets::open(assets)?;
-    match arguments.command {
+    output::warn(&assets);
+    let outcome = run(arguments.command, assets.clone());
+    output::warn(&assets);
+    outcome
+}
+
+fn run(command: Option<Command>, assets: Assets) -> Outcome {
+    match command {
         Some(Command::Sandbox(arguments)) => sandbox::main(arguments, assets),
         Some(Command::Run(arguments)) => run::main(arguments, &assets),
         Some(Command::Puzzle(arguments)) => puzzle::main(arguments, assets),

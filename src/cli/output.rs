@@ -1,19 +1,46 @@
-//! Files that are written whole or not at all, and streams whose reader may have left.
+//! The files that a command writes, and streams whose reader may have left.
 
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use super::Outcome;
 use crate::platform;
+use crate::shell::assets::Assets;
 
-/// Replaces the file in one move. After a failure, a full disk or an interrupt, the old file is as it was.
-pub fn write_whole(path: &Path, bytes: &[u8]) -> Outcome {
-    platform::write_file(path, bytes).map_err(|error| cannot_write(path, &error).into())
+/// A file that a command is going to write, and that is none of its inputs.
+pub struct Output<'a>(&'a Path);
+
+impl<'a> Output<'a> {
+    /// Made before the work, so that a long run is not wasted on a file that cannot be written. Changes nothing.
+    pub fn new(path: &'a Path, inputs: &[PathBuf], assets: &Assets) -> Outcome<Self> {
+        let replaced = platform::file_to_replace(path).map_err(|error| cannot_write(path, &error))?;
+        let is_replaced = |input: &&PathBuf| replaced.is_some() && input.canonicalize().ok() == replaced;
+        match inputs.iter().chain(&assets.files_in_folder()).find(is_replaced) {
+            Some(_) => Err(format!("{}: this would overwrite an input; choose another name", path.display()).into()),
+            None => Ok(Self(path)),
+        }
+    }
+
+    pub fn extension(&self) -> String {
+        extension(self.0)
+    }
+
+    pub fn write(&self, bytes: &[u8]) -> Outcome {
+        match platform::write_file(self.0, bytes) {
+            Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(cannot_write(self.0, &error).into()),
+            _ => Ok(()),
+        }
+    }
 }
 
-/// Fails if `write_whole` could not even begin, so that a long run is not wasted. Changes nothing.
-pub fn check_writable(path: &Path) -> Outcome {
-    platform::file_to_replace(path).map(drop).map_err(|error| cannot_write(path, &error).into())
+/// A scene's file and the pictures that it names.
+pub fn scene_files(scene: &Path, pictures: &[String]) -> Vec<PathBuf> {
+    pictures.iter().map(|name| scene.with_file_name(name.replace('\\', "/"))).chain([scene.to_owned()]).collect()
+}
+
+/// Prints the warnings that reading files has raised so far.
+pub fn warn(assets: &Assets) {
+    assets.take_warnings().iter().for_each(|warning| note(&format!("warning: {warning}")));
 }
 
 /// Prints a result. Gives `false` once the reader has closed the pipe, which is no failure.

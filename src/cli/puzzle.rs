@@ -7,8 +7,9 @@ use clap::error::ErrorKind;
 use sandcastle_engine::STEPS_PER_SECOND;
 use serde_json::json;
 
+use super::Outcome;
+use super::output::{self, Output};
 use super::progress::Progress;
-use super::{Outcome, output};
 use crate::platform;
 use crate::recording::Film;
 use crate::routes::ROUTES;
@@ -96,8 +97,8 @@ fn play_unseen(arguments: &Arguments, puzzle: Puzzle, marks: Marks, assets: Asse
         "stars": if has_won { level.stars(used) } else { 0 }, "cups": trial.tallies(),
     });
     if let Some(out) = &arguments.out {
-        output::check_writable(out)?;
-        output::write_whole(out, &record(Play::new(puzzle).showing(marks), frames, assets)?)?;
+        let out = Output::new(out, arguments.level.as_slice(), &assets)?;
+        out.write(&record(Play::new(puzzle).showing(marks), frames, assets)?)?;
     }
     let outcome = if has_won { "won" } else { "lost" };
     let summary = format!("{}: {outcome} after {frames} frames, with {used} of {} ink", level.name, level.ink);

@@ -8,7 +8,7 @@ use clap::error::ErrorKind;
 use sandcastle_engine::STEPS_PER_SECOND;
 use serde::Serialize;
 
-use super::output::{self, file_ending_in};
+use super::output::{self, Output, file_ending_in};
 use super::progress::Progress;
 use super::{Outcome, siege_film};
 use crate::platform;
@@ -16,8 +16,9 @@ use crate::report::{self, Account, StepSummary, StepTimes};
 use crate::routes::ROUTES;
 use crate::shell::app::{App, Context};
 use crate::shell::assets::Assets;
-use crate::siege::rules::{Battle, Difficulty, Harm, Level, Player, Setup, Side, Tuning};
-use crate::siege::{self, BattleScreen, Origin, Source, Spectator};
+use crate::siege::{
+    self, Battle, BattleScreen, Difficulty, Harm, Level, Origin, Player, Setup, Side, Source, Spectator, Tuning,
+};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -88,11 +89,13 @@ pub fn main(arguments: Arguments, assets: Assets) -> Outcome {
     let level = arguments.origin(seed).read(&assets)?;
     let battle = Battle::new(&level, setup, Tuning::load(&assets));
     assets.check()?;
-    arguments.out.as_deref().map_or(Ok(()), output::check_writable)?;
+    output::warn(&assets);
+    let inputs = output::scene_files(&arguments.level, &level.pictures);
+    let out = arguments.out.as_deref().map(|path| Output::new(path, &inputs, &assets)).transpose()?;
 
-    let (ended, times) = fight(battle.clone());
-    if let Some(path) = &arguments.out {
-        siege_film::write(path, Spectator::new(&assets, &level, battle), ended.steps() + AFTERMATH_STEPS)?;
+    let (ended, times) = fight(battle.clone(), &assets);
+    if let Some(out) = &out {
+        siege_film::write(out, Spectator::new(&assets, &level, battle), ended.steps() + AFTERMATH_STEPS)?;
     }
     let report = arguments.report(&level, &ended, &times);
     output::print(&if arguments.json { serde_json::to_string(&report)? } else { report.summary() }).map(drop)
@@ -159,10 +162,11 @@ fn play(arguments: &Arguments, setup: Setup, assets: Assets) -> Outcome {
     Ok(platform::play(App::new(cx, Box::new(screen)))?)
 }
 
-fn fight(mut battle: Battle) -> (Battle, StepTimes) {
+fn fight(mut battle: Battle, assets: &Assets) -> (Battle, StepTimes) {
     let (mut times, mut progress) = (StepTimes::default(), Progress::new(battle.steps_left(), "steps"));
     while battle.outcome().is_none() {
         times.time(|| battle.step());
+        assets.warn_of_skipped_actions(battle.world());
         progress.set(battle.steps());
     }
     (battle, times)

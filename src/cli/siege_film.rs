@@ -1,12 +1,12 @@
 //! What `sandcastle siege --out` writes.
 
-use std::path::Path;
 use std::time::Duration;
 
 use sandcastle_engine::STEPS_PER_SECOND;
 
+use super::Outcome;
+use super::output::Output;
 use super::progress::Progress;
-use super::{Outcome, output};
 use crate::recording::{self, Film};
 use crate::shell::ui::Canvas;
 use crate::siege::Spectator;
@@ -16,9 +16,9 @@ const STEPS_PER_FRAME: u32 = 3;
 const PANELS: i32 = 6;
 
 /// Shows the battle up to its step `steps`, in the way that the file's name asks for.
-pub fn write(path: &Path, spectator: Spectator, steps: u64) -> Outcome {
-    let bytes = if output::extension(path) == "gif" { film(spectator, steps) } else { storyboard(spectator, steps) };
-    output::write_whole(path, &bytes?)
+pub fn write(out: &Output<'_>, spectator: Spectator, steps: u64) -> Outcome {
+    let bytes = if out.extension() == "gif" { film(spectator, steps) } else { storyboard(spectator, steps) };
+    out.write(&bytes?)
 }
 
 fn film(mut spectator: Spectator, steps: u64) -> Outcome<Vec<u8>> {

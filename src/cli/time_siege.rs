@@ -8,8 +8,7 @@ use sandcastle_engine::World;
 use super::{Outcome, output};
 use crate::shell::app::{App, Event, Key};
 use crate::shell::assets::Assets;
-use crate::siege::rules::{Battle, CAMPAIGN_LEVELS, Level, Player, Setup, Tuning};
-use crate::siege::{self, Origin};
+use crate::siege::{self, Battle, CAMPAIGN_LEVELS, Level, Origin, Player, Setup, Tuning};
 
 /// Each battle is the same every time, so a frame's best time leaves out what else the machine was doing.
 const ROUNDS: usize = 3;

@@ -2,7 +2,9 @@
 
 use std::path::Path;
 
-use super::rules::{Model, is_save};
+use sandcastle_engine::{Error, Materials, Scene};
+
+use super::rules::{Model, Opened, is_save};
 use crate::platform;
 use crate::shell::app::DroppedFile;
 use crate::shell::assets::{Assets, WatchedFile};
@@ -12,6 +14,7 @@ pub struct Source {
     pub name: String,
     /// The model as the file gave it.
     pub start: Model,
+    scene: Option<Scene>,
     place: Place,
 }
 
@@ -25,8 +28,8 @@ enum Place {
 impl Source {
     /// `path` is below `assets/`.
     pub fn asset(path: &str, assets: &Assets) -> Result<Self, String> {
-        let start = read_asset(path, assets)?;
-        Ok(Self { name: stem(path), start, place: Place::Asset(path.to_owned()) })
+        let (start, scene) = read_asset(path, assets)?;
+        Ok(Self { name: stem(path), start, scene, place: Place::Asset(path.to_owned()) })
     }
 
     /// A scene of the gallery, in any letter case.
@@ -39,15 +42,17 @@ impl Source {
 
     pub fn file(file: &DroppedFile, assets: &Assets) -> Result<Self, String> {
         let watched = file.path.clone().filter(|_| !is_save(&file.name, &file.bytes)).map(WatchedFile::new);
-        Ok(Self {
-            name: stem(&file.name),
-            start: read_file(&file.name, &file.bytes, file.path.as_deref(), assets)?,
-            place: watched.map_or(Place::Unwatched, Place::File),
-        })
+        let (start, scene) = read_file(&file.name, &file.bytes, file.path.as_deref(), assets)?;
+        Ok(Self { name: stem(&file.name), start, scene, place: watched.map_or(Place::Unwatched, Place::File) })
     }
 
     pub fn is_asset(&self) -> bool {
         matches!(self.place, Place::Asset(_))
+    }
+
+    /// The assets' materials, under those that the scene carries.
+    pub fn materials(&self, assets: &Assets) -> Result<Materials, Error> {
+        self.scene.as_ref().map_or(Ok(assets.materials()), |scene| scene.materials_over(&assets.materials()))
     }
 
     /// Call it in every step. After each save of the file it renews `start`, or says what is wrong.
@@ -60,7 +65,7 @@ impl Source {
             }
             _ => return None,
         };
-        Some(model.map(|model| self.start = model))
+        Some(model.map(|read| (self.start, self.scene) = read))
     }
 }
 
@@ -74,14 +79,25 @@ pub fn title(name: &str) -> String {
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
-fn read_asset(path: &str, assets: &Assets) -> Result<Model, String> {
+fn read_asset(path: &str, assets: &Assets) -> Result<(Model, Option<Scene>), String> {
     let folder = path.rsplit_once('/').map_or("", |(folder, _)| folder);
-    Model::open(path, &assets.bytes(path)?, &assets.materials(), |picture| assets.bytes(&format!("{folder}/{picture}")))
+    read(path, &assets.bytes(path)?, assets, |picture| assets.bytes(&format!("{folder}/{picture}")))
 }
 
-fn read_file(name: &str, bytes: &[u8], path: Option<&Path>, assets: &Assets) -> Result<Model, String> {
-    Model::open(name, bytes, &assets.materials(), |picture| match path {
+fn read_file(name: &str, bytes: &[u8], path: Option<&Path>, assets: &Assets) -> Result<(Model, Option<Scene>), String> {
+    read(name, bytes, assets, |picture| match path {
         Some(path) => platform::read_file(&path.with_file_name(picture)),
         None => Err("a browser cannot look beside a file".to_owned()),
     })
+}
+
+fn read(
+    name: &str,
+    bytes: &[u8],
+    assets: &Assets,
+    read_beside: impl Fn(&str) -> Result<Vec<u8>, String>,
+) -> Result<(Model, Option<Scene>), String> {
+    let Opened { model, scene, warnings } = Model::open(name, bytes, &assets.materials(), read_beside)?;
+    assets.warn(warnings);
+    Ok((model, scene))
 }

@@ -7,7 +7,7 @@ use super::rules::Model;
 use crate::shell::app::Context;
 use crate::shell::assets::Assets;
 use crate::shell::ui::{Canvas, Rect, palette};
-use crate::siege::art::{Backdrop, Effects, draw_pieces};
+use crate::siege::kit::{Backdrop, Effects, draw_pieces};
 
 /// The most rows from the world's bottom up to where the distant hills stand.
 const HORIZON: i32 = 64;

@@ -18,7 +18,7 @@ use crate::shell::app::{Context, Occasion};
 use crate::shell::assets::MATERIALS;
 use crate::shell::storage::Draft;
 use crate::shell::ui::{Canvas, Rect};
-use crate::siege::rules::Tuning;
+use crate::siege::kit::Tuning;
 
 /// In slow motion the world takes one step in this many.
 const SLOWNESS: u64 = 5;
@@ -100,7 +100,7 @@ impl Workspace {
     /// Takes in the materials and the scene, if they have just been saved.
     pub fn reload(&mut self, cx: &mut Context) {
         if cx.assets.changed(MATERIALS) {
-            let refusal = self.bench.set_materials(cx.assets.materials()).err();
+            let refusal = self.source.materials(&cx.assets).and_then(|new| self.bench.set_materials(new)).err();
             cx.assets.report(MATERIALS_PROBLEM, refusal.map(|error| format!("{MATERIALS}: {error}")));
         }
         if let Some(outcome) = self.source.poll(&cx.assets) {

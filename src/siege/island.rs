@@ -88,20 +88,20 @@ impl Island<'_> {
         let mut sights = ["ship", "serpent", "ship"].into_iter();
         let mut last_sight = Vec2::new(-99.0, -99.0);
         for (row, column) in (0..canvas.height() / 7).flat_map(|row| (0..140).map(move |column| (row, column))) {
-            let dice = |salt| chance(row * 997 + column, salt);
-            let point = Vec2::new(column as f32 + dice(1), row as f32 + dice(2) * 0.5) * 7.0;
+            let rng = |salt| chance(row * 997 + column, salt);
+            let point = Vec2::new(column as f32 + rng(1), row as f32 + rng(2) * 0.5) * 7.0;
             let (inland, country) = self.survey(point);
             let is_by_a_castle =
                 self.stops.iter().any(|&stop| (point.x - stop.x).abs() < 44.0 && (point.y - stop.y - 8.0).abs() < 26.0);
             let is_wild = inland > 9.0 && self.locate(point).0 > 17.0 && !is_by_a_castle;
             let is_open_sea = inland < -16.0 && canvas.bounds().inset(16).contains(point) && point.y > 50.0;
-            let name = if is_wild && patches(point / 26.0, 53) * dice(3) > 0.34 {
-                Some(COUNTRIES[country].1[(dice(4) * 3.0) as usize])
-            } else if is_open_sea && dice(5) < 0.03 && (point - last_sight).length() > 150.0 {
+            let name = if is_wild && patches(point / 26.0, 53) * rng(3) > 0.34 {
+                Some(COUNTRIES[country].1[(rng(4) * 3.0) as usize])
+            } else if is_open_sea && rng(5) < 0.03 && (point - last_sight).length() > 150.0 {
                 last_sight = point;
                 sights.next()
             } else {
-                (inland < -12.0 && dice(6) < 0.025).then_some("wave")
+                (inland < -12.0 && rng(6) < 0.025).then_some("wave")
             };
             if let Some(name) = name {
                 let (x, y) = point.cell();

@@ -1,27 +1,28 @@
 //! The siege. `rules` runs with no window; everything else here shows it and takes the player's input.
 
-pub mod art;
+mod art;
 mod battle;
 mod gauges;
 mod island;
+pub mod kit;
 mod logo;
 mod map;
 mod progress;
-pub mod rules;
+mod rules;
 mod source;
 mod spectator;
-pub mod stage;
+mod stage;
 #[cfg(test)]
 mod tests;
 mod title;
 
 pub use battle::BattleScreen;
 pub use progress::Progress;
+pub use rules::{Battle, CAMPAIGN_LEVELS, Difficulty, Harm, Level, Player, SavedSiege, Setup, Side, Tuning};
 pub use source::{Origin, Source};
 pub use spectator::Spectator;
 pub use title::TitleScreen;
 
-use self::rules::{Player, Setup};
 use crate::shell::app::{App, Context, Link, Screen};
 use crate::shell::assets::Assets;
 

@@ -29,5 +29,7 @@ pub use materials::{Materials, Properties};
 pub use physics::{BodyId, Joint, JointId, JointKind, JointState, Layers, Motion};
 pub use save::Save;
 pub use scene::Scene;
+#[doc(hidden)]
+pub use scene::is_truncated_jpeg;
 pub use sim::{Dug, Event, Hills, Phase};
 pub use world::{Action, Body, BodyRef, LedgerRow, QueryFilter, RayHit, Timing, World};

@@ -5,7 +5,7 @@ use std::io::{Cursor, ErrorKind};
 use image::{ImageFormat, Rgba, RgbaImage};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use sandcastle_engine::{Error, Materials, Motion, Scene, Vec2, World};
+use sandcastle_engine::{Area, Body, Edges, Error, Joint, Materials, Motion, Scene, Settings, Vec2, World};
 
 const VERSION_1: &str = include_str!("fixtures/scene-v1.toml");
 const HEAD: &str = "version = 1\nsize = [32, 32]\n";
@@ -18,15 +18,28 @@ fn dots() -> Vec<u8> {
     bytes.into_inner()
 }
 
+fn photo() -> Vec<u8> {
+    let mut bytes = Cursor::new(Vec::new());
+    let picture = image::RgbImage::from_fn(32, 32, |x, y| image::Rgb([(x * y * 37) as u8, (x * 91) as u8, y as u8]));
+    picture.write_to(&mut bytes, ImageFormat::Jpeg).unwrap();
+    bytes.into_inner()
+}
+
 fn build_bytes(bytes: &[u8]) -> Result<World, Error> {
+    parse(bytes)?.build()
+}
+
+fn parse(bytes: &[u8]) -> Result<Scene, Error> {
     let picture = |name: &str| match name {
         "dots.png" => Ok(dots()),
+        "photo.jpg" => Ok(photo()),
+        "cut.jpg" => Ok(photo()[..photo().len() - 40].to_vec()),
         "cut.png" => Ok(dots()[..40].to_vec()),
         // The header of a GIF that claims to be 65,535 pixels square.
         "vast.gif" => Ok(b"GIF89a\xFF\xFF\xFF\xFF\x80\0\0\0\0\0\0\0\0,\0\0\0\0\x01\0\x01\0\0\x02\x02D\x01\0;".to_vec()),
         _ => Err(ErrorKind::NotFound.into()),
     };
-    Scene::parse("f", bytes, &Materials::builtin(), picture)?.build()
+    Scene::parse("f", bytes, &Materials::builtin(), picture)
 }
 
 fn build(text: &str) -> Result<World, Error> {
@@ -73,6 +86,7 @@ fn files_as_people_save_them_give_the_same_world() {
         [b"# ch\xE2teau\n", VERSION_1.as_bytes()].concat(),
         VERSION_1.replace('\n', "\r\n").into_bytes(),
         VERSION_1.replace("\"wood", "\"Wood").replace("hinge", "HINGE").replace("\"pour", "\"Pour").into_bytes(),
+        VERSION_1.replace("material =", "Material =").replace("[[body]]", "[[Body]]").into_bytes(),
         VERSION_1.replace("version = 1", "version = 1.0").replace("[160, 96]", "[160.0, 96.0]").into_bytes(),
         VERSION_1.replace("nn.\n.aa", "    nn.  \n     aa\n    ").into_bytes(),
     ] {
@@ -117,11 +131,56 @@ fn a_mistake_gets_its_line_and_cause() {
         (action("do = 'dig'\nevery = 0"), 7, "every"),
         (action("do = 'dig'\nevery = 1\nuntil = 4"), 8, "until"),
         (action("do = 'attach'\nmaterial = 'wood'\nbody = 'box'"), 8, "no body"),
+        (format!("{BOX}repeat = [3000, 1]\nspacing = [0, 0]"), 8, "more \"spacing\""),
+        ("[[grains]]\nmaterial = 'sand'\nrows = '1 2 3'".to_owned(), 5, "row 1"),
+        ("[[grains]]\nmaterial = 'stone'\nrows = '1 2 3 4'".to_owned(), 4, "a powder"),
+        ("[materials.wood]\nrubble = 'water'".to_owned(), 4, "must be a powder"),
         ("[terrain]\nlevel = 7".to_owned(), 4, "level"),
         ("sand_passes = 99".to_owned(), 3, "sand_passes"),
     ] {
         let error = build(&format!("{HEAD}{text}")).expect_err(cause).to_string();
         assert!(error.starts_with(&format!("f:{line}: ")) && error.contains(cause), "{cause}: {error}");
+    }
+}
+
+#[test]
+fn a_likely_slip_opens_with_a_warning() {
+    let warnings = |text: &str| parse(format!("{HEAD}{text}").as_bytes()).unwrap().warnings().to_vec();
+    let body = |rest: &str| format!("[[body]]\nmaterial = 'wood'\n{rest}");
+    let fill = |rest: &str| format!("[[fill]]\nmaterial = 'stone'\n{rest}\nat = [0, 0]");
+    for (text, cause) in [
+        (body("rect = [32, 4, 8, 8]"), "the body is outside"),
+        (body("rect = [4, -8, 8, 8]"), "the body is outside"),
+        (body("position = [-9, 4]\nrect = [4, 4, 8, 8]"), "the body is outside"),
+        (body("repeat = [5, 1]\nrect = [0, 4, 8, 8]"), "a copy is outside"),
+        ("[[fill]]\nmaterial = 'sand'\nrect = [4, 40, 8, 8]".to_owned(), "outside the world"),
+        (fill("map = '''\nSSS\nS\tS'''"), "row 2 has a tab"),
+        (fill("map = '''\n\tS\n    S'''"), "row 2 has a tab"),
+        (fill("map = \"\"\"\n//\\\\\n\"\"\""), "a backslash is an escape"),
+        (fill("picture = 'cut.jpg'"), "ends too early"),
+    ] {
+        let said: Vec<String> = warnings(&text).iter().map(Error::to_string).collect();
+        assert!(said.len() == 1 && said[0].starts_with("f:5: ") && said[0].contains(cause), "{cause}: {said:?}");
+    }
+    let sky = format!("edges = 'sky'\n{}", body("rect = [4, -80, 8, 8]"));
+    for text in [sky, body("rect = [30, 4, 8, 8]"), fill("map = '''\n\tS\n\t S'''"), fill("picture = 'photo.jpg'")] {
+        assert_eq!(warnings(&text), []);
+    }
+    assert_eq!(parse(VERSION_1.as_bytes()).unwrap().warnings(), []);
+}
+
+#[test]
+fn a_heap_is_refused_however_it_is_written() {
+    const BOX: &str = "material = 'steel'\nrect = [8, 8, 8, 8]\n";
+    let spawn = |step: usize| format!("[[action]]\ndo = 'spawn'\nstep = {step}\n{BOX}");
+    let moved = |x: usize| format!("[[body]]\nmaterial = 'steel'\nrect = [{}, 0, 8, 8]\nposition = [9, 9]\n", 8 * x);
+    let read = |text: String| parse(format!("{HEAD}{text}").as_bytes());
+    for text in [format!("[[body]]\n{BOX}").repeat(3000), spawn(7).repeat(3000), (0..3000).map(moved).collect()] {
+        assert!(read(text).unwrap_err().to_string().contains("on top of each other"));
+    }
+    let ghosts = format!("[[body]]\n{BOX}repeat = [3000, 1]\nspacing = [0, 0]\nlayers = {{ member = 1, mask = 2 }}");
+    for text in [(0..3000).map(spawn).collect(), format!("[[body]]\n{BOX}repeat = [100, 100]"), ghosts] {
+        read(text).unwrap();
     }
 }
 
@@ -153,6 +212,70 @@ fn an_exported_world_loads_as_it_was() {
 fn a_world_that_no_scene_can_hold_is_not_exported() {
     let world = build(&format!("{HEAD}body = [{{ material = 'steel', rect = [999999, 0, 10, 2] }}]")).unwrap();
     assert!(Scene::export(&world).unwrap_err().to_string().contains("position"));
+}
+
+/// A place, a size and a number to choose things by.
+type Stroke = (u8, u8, u8, usize);
+
+/// A world of the user's own materials, with loose matter, bodies and joints, caught just after a blast.
+fn busy_world(strokes: &[Stroke], is_flooded: bool, steps: u8) -> World {
+    let mine = "materials.salt = { kind = 'powder', symbol = '%', colours = '#ffffff' }\nmaterials.wood.density = 3
+        reactions.salting = { of = 'salt', with = 'oil', becomes = 'sand', chance = 0.01 }";
+    let mut settings = Settings::new(64, 64);
+    settings.edges = [Edges::Closed, Edges::Sky, Edges::Open][strokes.len() % 3];
+    let mut world = World::with_settings(settings, Materials::builtin().with_overrides("mine", mine).unwrap()).unwrap();
+    if is_flooded {
+        world.fill(Area::rect(0, 0, 64, 64), world.material("water").unwrap()).unwrap();
+    }
+    for &(x, y, size, choice) in strokes {
+        let names = ["salt", "oil", "smoke", "rock", "wood", "glass", "steel", "wood"];
+        let (area, material) = (Area::rect(x, y, size, 6), world.material(names[choice % 8]).unwrap());
+        if choice % 8 < 4 {
+            world.fill(area, material).unwrap();
+            continue;
+        }
+        let id = world.spawn(Body::new(area, material).angle(f32::from(size) * 7.0).spin(f32::from(x))).unwrap();
+        let (other, at) =
+            (world.bodies().map(|body| body.id()).find(|&other| other != id), world.body(id).unwrap().position());
+        let joint = match choice / 8 % 4 {
+            0 => Joint::hinge(id, other, at).limits(-20.0, 50.0),
+            1 => Joint::rope(id, None, at, Vec2::new(32.0, 60.0)),
+            2 => Joint::weld(id, other, at),
+            _ => continue,
+        };
+        world.add_joint(joint).unwrap();
+    }
+    world.step();
+    world.blast([f32::from(strokes[0].0), f32::from(strokes[0].1)], 12.0).unwrap();
+    (0..steps).for_each(|_| world.step());
+    world
+}
+
+fn assert_exports_whole(world: &World) {
+    let copy = build(&Scene::export(world).unwrap()).unwrap();
+    let materials = world.materials();
+    assert_eq!((copy.settings(), copy.materials().iter().count()), (world.settings(), materials.iter().count()));
+    for material in materials.iter() {
+        let name = &materials.get(material).name;
+        assert_eq!(
+            (copy.materials().get(material), amount(&copy, name)),
+            (materials.get(material), amount(world, name))
+        );
+    }
+    assert_eq!(copy.bodies().count(), world.bodies().count());
+    for (a, b) in world.bodies().zip(copy.bodies()) {
+        assert_eq!(
+            (a.pixels(), a.mass(), a.position(), a.velocity()),
+            (b.pixels(), b.mass(), b.position(), b.velocity())
+        );
+    }
+    let joints = |world: &World| -> Vec<_> {
+        world.joints().filter_map(|id| world.joint(id)).filter(|joint| !joint.broken).collect()
+    };
+    assert_eq!(joints(&copy).len(), joints(world).len());
+    for (a, b) in joints(world).into_iter().zip(joints(&copy)) {
+        assert!(a.kind == b.kind && (a.anchors[0] - b.anchors[0]).length() < 0.01, "{a:?} became {b:?}");
+    }
 }
 
 const ODD_VALUES: [&str; 16] = [
@@ -202,6 +325,15 @@ fn assert_runs_or_names_the_file(bytes: &[u8]) {
 
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn an_export_of_any_world_holds_all_of_it(
+        strokes in prop::collection::vec((0..50u8, 0..56u8, 4..14u8, 0..32usize), 1..12),
+        is_flooded: bool,
+        steps in 0..30u8,
+    ) {
+        assert_exports_whole(&busy_world(&strokes, is_flooded, steps));
+    }
 
     #[test]
     fn odd_values_never_panic(

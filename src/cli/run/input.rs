@@ -2,27 +2,29 @@
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use sandcastle_engine::{Materials, Save, Scene};
+use sandcastle_engine::{Save, Scene};
 
 use crate::cli::{Outcome, output};
-use crate::siege::rules::build_castles;
+use crate::shell::assets::Assets;
+use crate::siege::SavedSiege;
 
 /// More than a save's first mark.
 const HEAD_BYTES: u64 = 64;
 
-/// A save brings its own materials, and a scene is read with these.
-pub fn open(path: &Path, materials: &Materials) -> Outcome<Save> {
+/// With every file that was read. A save brings its own materials.
+pub fn open(path: &Path, assets: &Assets) -> Outcome<(Save, Vec<PathBuf>)> {
     if !is_save(path) {
-        let scene = Scene::load(path, materials)?;
-        let mut world = scene.build()?;
-        build_castles(scene.document(), &mut world)?;
-        return Ok(Save { world, game: Vec::new() });
+        let scene = Scene::load(path, &assets.materials())?;
+        let (world, siege, warnings) = SavedSiege::build(&scene)?;
+        assets.warn(warnings);
+        let game = if siege.rules.is_some() { siege.to_bytes() } else { Vec::new() };
+        return Ok((Save { world, game }, output::scene_files(path, scene.pictures())));
     }
     let name = path.display().to_string();
     let bytes = read_save(path).map_err(|error| format!("{name}: cannot read it: {error}"))?;
-    Ok(Save::from_bytes(&name, &bytes)?)
+    Ok((Save::from_bytes(&name, &bytes)?, vec![path.to_owned()]))
 }
 
 /// By its name or its first bytes. A pipe is not looked into, since that would use them up.

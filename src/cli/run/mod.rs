@@ -5,17 +5,18 @@ mod input;
 mod text;
 
 use std::num::{NonZeroU64, NonZeroUsize};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
-use sandcastle_engine::{Materials, Save, Scene, Simd, World};
+use sandcastle_engine::{Save, Simd, World};
 
 use self::camera::{Camera, Layer, Recorder};
 use super::Outcome;
-use super::output::{self, file_ending_in};
+use super::output::{self, Output, file_ending_in};
 use super::progress::Progress;
 use crate::report::{Report, StepTimes};
 use crate::shell::assets::Assets;
+use crate::siege::SavedSiege;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -74,13 +75,20 @@ enum SimdChoice {
 }
 
 pub fn main(arguments: Arguments, assets: &Assets) -> Outcome {
-    arguments.run(&assets.materials())
+    arguments.run(assets)
 }
 
 impl Arguments {
-    fn run(&self, materials: &Materials) -> Outcome {
-        let Save { mut world, game } = input::open(&self.scene, materials)?;
-        self.files().try_for_each(|path| self.check_output(path))?;
+    fn run(&self, assets: &Assets) -> Outcome {
+        let (Save { mut world, game }, inputs) = input::open(&self.scene, assets)?;
+        output::warn(assets);
+        let cells = self.cells.as_deref().map(|path| Output::new(path, &inputs, assets)).transpose()?;
+        let is_save = input::is_save(&self.scene);
+        let outs = self.out.iter().map(|path| {
+            let carries_on_a_save = is_save && output::extension(path) == "sand";
+            Output::new(path, if carries_on_a_save { &[] } else { &inputs }, assets)
+        });
+        let outs = outs.collect::<Outcome<Vec<_>>>()?;
         self.choose_processors(&mut world);
 
         let mut camera = Camera::new(&self.debug);
@@ -93,36 +101,30 @@ impl Arguments {
             if has_reader && self.every.is_some_and(|every| step % every == 0) {
                 has_reader = progress.aside(|| output::print(&Report::new(&world, &times).to_json()))?;
             }
-            if !has_reader && self.files().next().is_none() {
+            if !has_reader && cells.is_none() && outs.is_empty() {
                 return Ok(());
             }
             if let Some(recorder) = &mut recorder {
                 recorder.before_step(step, &world, &mut camera)?;
             }
             times.time(|| world.step());
+            assets.warn_of_skipped_actions(&world);
             progress.set(step + 1);
         }
         drop(progress);
 
         let film = recorder.map(|recorder| recorder.finish(&world, &mut camera)).transpose()?;
         let end = Save { world, game };
-        self.write_files(&end, &mut camera, &film.unwrap_or_default())?;
+        cells.iter().try_for_each(|out| out.write(text::cells(&end.world).as_bytes()))?;
+        outs.iter().try_for_each(|out| match out.extension().as_str() {
+            "gif" => out.write(film.as_deref().unwrap_or_default()),
+            "sand" => out.write(&end.to_bytes()?),
+            "toml" => out.write(self.export(&end, assets)?.as_bytes()),
+            _ => out.write(&camera.png(&end.world)?),
+        })?;
         let report = Report::new(&end.world, &times);
         output::print(&if self.json { report.to_json() } else { text::summary(&report) })?;
         Ok(())
-    }
-
-    fn files(&self) -> impl Iterator<Item = &PathBuf> {
-        self.cells.iter().chain(&self.out)
-    }
-
-    fn check_output(&self, path: &Path) -> Outcome {
-        let is_input = path.canonicalize().is_ok_and(|path| self.scene.canonicalize().is_ok_and(|scene| scene == path));
-        let continues_a_save = self.out.iter().any(|out| out == path) && output::extension(path) == "sand";
-        if is_input && !continues_a_save {
-            return Err(format!("{}: this would overwrite the scene; choose another name", path.display()).into());
-        }
-        output::check_writable(path)
     }
 
     fn choose_processors(&self, world: &mut World) {
@@ -134,16 +136,12 @@ impl Arguments {
         });
     }
 
-    fn write_files(&self, end: &Save, camera: &mut Camera, film: &[u8]) -> Outcome {
-        let world = &end.world;
-        if let Some(path) = &self.cells {
-            output::write_whole(path, text::cells(world).as_bytes())?;
-        }
-        self.out.iter().try_for_each(|path| match output::extension(path).as_str() {
-            "gif" => output::write_whole(path, film),
-            "sand" => output::write_whole(path, &end.to_bytes()?),
-            "toml" => output::write_whole(path, Scene::export(world)?.as_bytes()),
-            _ => output::write_whole(path, &camera.png(world)?),
-        })
+    fn export(&self, end: &Save, assets: &Assets) -> Outcome<String> {
+        // Another game's save holds something else here.
+        let siege = SavedSiege::from_bytes(&end.game).unwrap_or_else(|error| {
+            assets.warn([format!("{}: the scene is written without its pieces: {error}", self.scene.display())]);
+            SavedSiege::default()
+        });
+        Ok(siege.export(&end.world, &self.scene.file_stem().unwrap_or_default().to_string_lossy())?)
     }
 }

@@ -3,37 +3,21 @@
 use std::io::{self, Cursor};
 
 use image::{ImageFormat, RgbaImage};
-use sandcastle_engine::{Materials, Save, Scene};
-use serde::{Deserialize, Serialize};
+use sandcastle_engine::{Error, Materials, Save, Scene, World};
 
 use super::Model;
-use crate::siege::rules::Pieces;
+use crate::siege::kit::SavedSiege;
 
 /// The world in which a picture is set, and the most of it that the picture may take.
 const PICTURE_WORLD: [u32; 2] = [640, 360];
 const PICTURE_ROOM: [u32; 2] = [600, 290];
 
-const GAME_VERSION: u64 = 1;
-
-/// The game's part of a save, which is kept as JSON.
-#[derive(Default, Serialize, Deserialize)]
-struct Game {
-    version: u64,
-    pieces: Pieces,
-    fires_at_will: bool,
-}
-
-impl Game {
-    /// A world that was saved alone has no bytes here.
-    fn read(bytes: &[u8]) -> Result<Self, Box<dyn std::error::Error>> {
-        if bytes.is_empty() {
-            return Ok(Self::default());
-        }
-        match serde_json::from_slice::<serde_json::Value>(bytes)?["version"].as_u64() {
-            Some(version) if version > GAME_VERSION => Err("they are from a newer release".into()),
-            _ => Ok(serde_json::from_slice(bytes)?),
-        }
-    }
+/// What a file gave.
+pub struct Opened {
+    pub model: Model,
+    /// Unless the file was a save or a picture.
+    pub scene: Option<Scene>,
+    pub warnings: Vec<Error>,
 }
 
 pub fn is_save(name: &str, bytes: &[u8]) -> bool {
@@ -47,15 +31,16 @@ impl Model {
         bytes: &[u8],
         materials: &Materials,
         read_beside: impl Fn(&str) -> Result<Vec<u8>, String>,
-    ) -> Result<Self, String> {
+    ) -> Result<Opened, String> {
+        let alone = |model: Self| Opened { model, scene: None, warnings: Vec::new() };
         if is_save(name, bytes) {
-            Self::from_save(name, bytes)
+            Self::from_save(name, bytes).map(alone)
         } else if Self::is_picture(name, bytes) {
-            Self::from_picture(bytes, materials).map_err(|error| format!("{name}: {error}"))
+            Self::from_picture(bytes, materials).map(alone).map_err(|error| format!("{name}: {error}"))
         } else {
             let read_picture = |picture: &str| read_beside(&picture.replace('\\', "/")).map_err(io::Error::other);
             let scene = Scene::parse(name, bytes, materials, read_picture);
-            scene.and_then(|scene| Self::from_scene(&scene)).map_err(|error| error.to_string())
+            scene.and_then(Self::from_scene).map_err(|error| error.to_string())
         }
     }
 
@@ -65,38 +50,37 @@ impl Model {
     }
 
     pub fn to_save(&self) -> Result<Vec<u8>, String> {
-        let game = Game { version: GAME_VERSION, pieces: self.pieces.clone(), fires_at_will: self.fires_at_will };
-        let game = serde_json::to_vec(&game).map_err(|error| error.to_string())?;
-        Save { world: self.world.clone(), game }.to_bytes().map_err(|error| error.to_string())
+        Save { world: self.world.clone(), game: self.siege().to_bytes() }.to_bytes().map_err(|error| error.to_string())
     }
 
-    /// With its pieces, if they make a level.
+    /// With its pieces, and the rules of the level that it began as. `title` serves if that had none.
     pub fn to_scene(&self, title: &str) -> Result<String, String> {
-        let scene = Scene::export(&self.world).map_err(|error| error.to_string())?;
-        Ok(format!("{scene}\n{}", self.pieces.to_siege_table(title).unwrap_or_default()))
-    }
-
-    pub fn why_a_scene_would_lack_pieces(&self) -> Option<String> {
-        let Pieces { figures, catapults, banners, .. } = &self.pieces;
-        self.pieces.to_siege_table("").err().filter(|_| figures.len() + catapults.len() + banners.len() > 0)
+        self.siege().export(&self.world, title)
     }
 
     /// The error says what a level needs and this lacks.
     pub fn to_level(&self, title: &str) -> Result<String, String> {
-        self.pieces.to_siege_table(title).and_then(|_| self.to_scene(title))
+        self.pieces.check_playable().and_then(|()| self.to_scene(title))
     }
 
-    fn from_scene(scene: &Scene) -> Result<Self, sandcastle_engine::Error> {
-        let mut world = scene.build()?;
-        let pieces = Pieces::from_document(scene.document(), &mut world)?;
-        Ok(Self { world, pieces, fires_at_will: false })
+    fn siege(&self) -> SavedSiege {
+        SavedSiege::new(self.pieces.clone(), self.fires_at_will, self.rules.clone())
     }
 
-    fn from_save(name: &str, bytes: &[u8]) -> Result<Self, String> {
+    fn of(world: World, SavedSiege { pieces, fires_at_will, rules, .. }: SavedSiege) -> Self {
+        Self { world, pieces, fires_at_will, rules }
+    }
+
+    fn from_scene(scene: Scene) -> Result<Opened, Error> {
+        let (world, siege, warnings) = SavedSiege::build(&scene)?;
+        Ok(Opened { model: Self::of(world, siege), scene: Some(scene), warnings })
+    }
+
+    pub fn from_save(name: &str, bytes: &[u8]) -> Result<Self, String> {
         let Save { world, game, .. } = Save::from_bytes(name, bytes).map_err(|error| error.to_string())?;
-        let Game { pieces, fires_at_will, .. } =
-            Game::read(&game).map_err(|error| format!("{name}: cannot read its pieces: {error}"))?;
-        Ok(Self { world, pieces, fires_at_will })
+        let siege =
+            SavedSiege::from_bytes(&game).map_err(|error| format!("{name}: cannot read its pieces: {error}"))?;
+        Ok(Self::of(world, siege))
     }
 
     /// Each pixel but the background becomes the material nearest in colour, as in a scene.
@@ -111,7 +95,7 @@ impl Model {
              fill = [{{ material = 'bedrock', rect = [0, {}, {width}, 4] }}, {{ picture = 'picture', at = [{x}, {y}] }}]",
             height - 4
         );
-        Ok(Self::from_scene(&Scene::parse("picture", text.as_bytes(), materials, |_| Ok(png.clone()))?)?)
+        Ok(Self::from_scene(Scene::parse("picture", text.as_bytes(), materials, |_| Ok(png.clone()))?)?.model)
     }
 }
 

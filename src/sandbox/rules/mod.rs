@@ -14,7 +14,7 @@ mod throw;
 
 use sandcastle_engine::{Error, Materials, Phase, Vec2};
 
-pub use self::files::is_save;
+pub use self::files::{Opened, is_save};
 use self::grip::Grip;
 use self::history::History;
 pub use self::history::Work;
@@ -22,7 +22,7 @@ pub use self::kit::{Fastening, Kit, Outline, Piece, Tool};
 pub use self::model::Model;
 pub use self::sketch::Sketch;
 pub use self::throw::arc;
-use crate::siege::rules::Tuning;
+use crate::siege::kit::Tuning;
 
 /// Pixels between the points kept of a drag. Closer ones would add corners to a shape, and nothing else.
 const PATH_SPACING: f32 = 2.0;

@@ -3,7 +3,7 @@
 use sandcastle_engine::{Area, Body, BodyId, Error, Kind, Material, Phase, Vec2, World};
 
 use super::{Piece, Sketch};
-use crate::siege::rules::{Pieces, Side, Tuning};
+use crate::siege::kit::{LevelRules, Pieces, Side, Tuning};
 
 /// How far from a body a click may be and still mean it, in pixels. A finger is not exact.
 const REACH: u8 = 5;
@@ -17,6 +17,8 @@ pub struct Model {
     pub pieces: Pieces,
     /// Off at first, or catapults would wreck a level while it was being built.
     pub fires_at_will: bool,
+    /// Of the level that it began as.
+    pub rules: Option<LevelRules>,
 }
 
 impl Model {

@@ -4,7 +4,7 @@ use sandcastle_engine::{Area, Body, Materials, Motion, Vec2};
 
 use super::*;
 use crate::shell::assets::Assets;
-use crate::siege::rules::{Level, Role, Side};
+use crate::siege::kit::{Level, Role, Side};
 
 const YARD: &str = "
     version = 1
@@ -14,7 +14,7 @@ const YARD: &str = "
     body = [{ name = 'crate', material = 'wood', rect = [150, 124, 16, 16] }]";
 
 fn open(name: &str, bytes: &[u8]) -> Result<Model, String> {
-    Model::open(name, bytes, &Materials::builtin(), |_| Err("no such picture".to_owned()))
+    Model::open(name, bytes, &Materials::builtin(), |_| Err("no such picture".to_owned())).map(|opened| opened.model)
 }
 
 fn yard() -> Bench {

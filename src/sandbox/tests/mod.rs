@@ -12,8 +12,7 @@ use super::config::Config;
 use crate::shell::app::{App, DroppedFile, Event, Key, MouseButton};
 use crate::shell::assets::Assets;
 use crate::shell::storage::MemoryStore;
-use crate::siege::art::noise::chance;
-use crate::siege::rules::Tuning;
+use crate::siege::kit::{Tuning, chance};
 
 fn play(scene: &str) -> App {
     App::visit(&MemoryStore::default(), "sandbox", Some(scene))
@@ -170,7 +169,7 @@ fn an_exported_level_can_be_played_at_once() {
     let mut app = play("empty");
     app.drop_file("toll.toml", &Assets::builtin().bytes("levels/01.toml").unwrap());
     ["Menu", "Export siege level", "Play"].into_iter().for_each(|label| app.click(label));
-    assert_eq!((&app.status()["screen"], &app.status()["title"]), (&json!("siege"), &json!("Toll")));
+    assert_eq!((&app.status()["screen"], &app.status()["title"]), (&json!("siege"), &json!("The Toll House")));
 }
 
 #[test]

@@ -7,8 +7,7 @@ use crate::sandbox::rules::{Bench, Gesture, Piece, Sketch, Tool, arc};
 use crate::shell::assets::Assets;
 use crate::shell::ui::palette::{INK, ORANGE, WHITE, YELLOW, fade};
 use crate::shell::ui::{Canvas, Colour, Stance};
-use crate::siege::art::team;
-use crate::siege::rules::Side;
+use crate::siege::kit::{Side, team};
 
 /// Steps between the dots of a throw's arc, and how many dots there are.
 const ARC_DOTS: (usize, usize) = (3, 16);

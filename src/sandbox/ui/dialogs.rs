@@ -11,8 +11,7 @@ use crate::sandbox::source::{Source, title};
 use crate::sandbox::workspace::Workspace;
 use crate::shell::app::{Context, Input, Key, Occasion};
 use crate::shell::ui::{Button, Text, Ui, palette};
-use crate::siege::rules::Setup;
-use crate::siege::{BattleScreen, Origin};
+use crate::siege::kit::LevelFile;
 
 const KEYS: [(&str, &str); 12] = [
     ("1 to 8", "Tools"),
@@ -38,14 +37,14 @@ pub enum Dialog {
     Keys,
     Settings,
     /// Offers to play the level that has just been exported.
-    Exported(Origin),
+    Exported(LevelFile),
     Unsaved(Exit),
 }
 
 /// A way to leave the open world.
 pub enum Exit {
     Home,
-    Siege(Origin),
+    Siege(LevelFile),
     /// Goes on with another draft.
     Resume(Box<Reopened>),
     /// Unlike the others, this is the end of the open world's draft.
@@ -137,7 +136,7 @@ fn go(exit: Exit, workspace: &mut Workspace, cx: &mut Context) {
     workspace.close(cx);
     let mut next = match exit {
         Exit::Home => return cx.go_home(),
-        Exit::Siege(level) => return BattleScreen::go(level, Setup::default(), cx),
+        Exit::Siege(level) => return level.play(cx),
         Exit::Resume(reopened) => Workspace::resumed(*reopened, cx),
         Exit::Open(source) => {
             workspace.discard_draft(cx);
@@ -184,17 +183,13 @@ fn obey(command: Command, workspace: &mut Workspace, cx: &mut Context) -> Option
 }
 
 /// Returns the file, if the user has it.
-fn export(as_level: bool, workspace: &Workspace, cx: &mut Context) -> Option<Origin> {
+fn export(as_level: bool, workspace: &Workspace, cx: &mut Context) -> Option<LevelFile> {
     let (model, name) = (workspace.bench.model(), &workspace.source.name);
     let (text, kind) =
         if as_level { (model.to_level(&title(name)), "level") } else { (model.to_scene(&title(name)), "scene") };
     let bytes = text.map_err(|problem| cx.toast(format!("Not exported: {problem}"))).ok()?.into_bytes();
     let name = format!("{name}-{kind}.toml");
-    let is_offered = cx.offer_file(&name, &bytes);
-    if let Some(reason) = model.why_a_scene_would_lack_pieces() {
-        cx.toast(format!("Its pieces are left out, because {reason}"));
-    }
-    is_offered.then_some(Origin::Upload { name, bytes })
+    cx.offer_file(&name, &bytes).then_some(LevelFile { name, bytes })
 }
 
 fn show_materials(mut page: usize, bench: &mut Bench, cx: &mut Context) -> Option<Dialog> {

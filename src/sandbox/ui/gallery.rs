@@ -11,7 +11,7 @@ use crate::shell::app::{Context, Input};
 use crate::shell::assets::Assets;
 use crate::shell::storage::{Draft, Found};
 use crate::shell::ui::{Button, Canvas, Rect, Text, palette};
-use crate::siege::rules::Tuning;
+use crate::siege::kit::Tuning;
 
 const PICTURE: (i32, i32) = (108, 56);
 /// Cells across one pixel of a picture, at most.

@@ -8,7 +8,7 @@ use crate::sandbox::rules::{Bench, Fastening, Kit, Outline, Piece, Tool};
 use crate::sandbox::source::title;
 use crate::shell::app::Context;
 use crate::shell::ui::{Button, Colour, Rect, Ui, palette};
-use crate::siege::rules::{Role, Side};
+use crate::siege::kit::{Role, Side};
 
 const OUTLINES: [(Outline, &str); 4] =
     [(Outline::Free, "Freehand"), (Outline::Box, "Box"), (Outline::Ball, "Ball"), (Outline::Beam, "Beam")];

@@ -84,6 +84,7 @@ impl App {
             self.cx.store(&self.stored_settings);
         }
         self.cx.storage.take_messages().into_iter().for_each(|message| self.cx.toasts.add(message));
+        self.cx.assets.take_warnings().into_iter().for_each(|warning| self.cx.toasts.add(warning));
         self.cx.toasts.step();
         self.cx.steps += 1;
     }

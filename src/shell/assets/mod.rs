@@ -3,6 +3,7 @@
 //! A file with a mistake in it keeps its last good value, and the mistake is listed until it is mended.
 
 mod folder;
+mod strays;
 #[cfg(test)]
 mod tests;
 mod watched_file;
@@ -10,19 +11,20 @@ mod watched_file;
 use std::any::{Any, TypeId};
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
 use folder::{Content, Folder};
-use sandcastle_engine::{Document, Materials, decode_text};
-use serde::de::DeserializeOwned;
+use sandcastle_engine::{Document, Event, Materials, World, decode_text};
+use serde::de::{DeserializeOwned, IgnoredAny};
 pub use watched_file::WatchedFile;
 
 use crate::platform;
 use crate::shell::ui::Sprite;
 
 pub const MATERIALS: &str = "materials.toml";
+pub const SKIES: &str = "skies.toml";
 
 /// Paths are below `assets/`, such as `levels/01.toml`. Clones share everything.
 #[derive(Clone)]
@@ -33,6 +35,8 @@ struct Shared {
     folder: Option<Folder>,
     files: RefCell<BTreeMap<String, File>>,
     problems: RefCell<BTreeMap<String, String>>,
+    /// Those that the user has not yet been shown.
+    warnings: RefCell<Vec<String>>,
     /// In a checkout the materials lie with the engine, outside the watched folder.
     engine_materials: RefCell<Option<WatchedFile>>,
 }
@@ -71,7 +75,10 @@ impl Assets {
 
     fn over(folder: Option<Folder>) -> Self {
         let (files, problems, engine_materials) = Default::default();
-        Self(Rc::new(Shared { builtin: folder::builtin(), folder, files, problems, engine_materials }))
+        let builtin = folder::builtin();
+        let warnings =
+            folder.iter().flat_map(|folder| strays::find(folder.root(), &builtin)).collect::<Vec<_>>().into();
+        Self(Rc::new(Shared { builtin, folder, files, problems, warnings, engine_materials }))
     }
 
     /// Every built-in file, by its path.
@@ -85,10 +92,24 @@ impl Assets {
     /// If the built-in file is absent or does not fit `T`, which is a fault in the game.
     pub fn toml<T: DeserializeOwned + 'static>(&self, path: &str) -> Rc<T> {
         let base = self.0.builtin.get(path).copied().unwrap_or_default();
-        let merged =
-            |file: &str, bytes: &[u8]| Document::parse(file, bytes)?.laid_over(&Document::parse(path, base)?).read("");
+        let merged = |file: &str, bytes: &[u8]| {
+            let (mine, base) = (Document::parse(file, bytes)?, Document::parse(path, base)?);
+            let known = names_in(&base);
+            let unused = |name: &String| path != SKIES && !known.iter().any(|known| known.eq_ignore_ascii_case(name));
+            let value = mine.clone().laid_over(&base).read("")?;
+            let unknown = names_in(&mine).into_iter().find(unused);
+            self.warn(unknown.map(|name| mine.error(&name, format!("nothing uses a table named {name:?}"))));
+            self.warn(mine.warnings());
+            Ok::<T, sandcastle_engine::Error>(value)
+        };
         let value = self.parsed(path, |file, bytes| merged(file, bytes).map_err(|error| error.to_string()));
         value.unwrap_or_else(|problem| panic!("a built-in asset is wrong: {problem}"))
+    }
+
+    /// The tables of a built-in TOML file and of the folder's.
+    pub fn table_names(&self, path: &str) -> BTreeSet<String> {
+        let files = [self.builtin_file(path).map(<[u8]>::to_vec), self.bytes(path)].into_iter().flatten();
+        files.filter_map(|bytes| Document::parse(path, &bytes).ok()).flat_map(|file| names_in(&file)).collect()
     }
 
     /// The folder's file, or else the built-in one, read by `parse` once after each save.
@@ -156,7 +177,10 @@ impl Assets {
     pub fn materials(&self) -> Materials {
         let parse = |file: &str, bytes: &[u8]| match bytes == Materials::BUILTIN_TOML.as_bytes() {
             true => Ok(Materials::builtin()),
-            false => Materials::builtin().with_overrides(file, &decode_text(bytes)).map_err(|error| error.to_string()),
+            false => {
+                let materials = Materials::builtin().with_overrides(file, &decode_text(bytes));
+                materials.inspect(|materials| self.warn(materials.warnings())).map_err(|error| error.to_string())
+            }
         };
         self.parsed(MATERIALS, parse).map_or_else(|_| Materials::builtin(), Rc::unwrap_or_clone)
     }
@@ -206,6 +230,34 @@ impl Assets {
         self.0.problems.borrow().values().cloned().collect()
     }
 
+    /// Passes on what is doubtful in a file that opened. A window shows each as a toast, and a command prints it.
+    pub fn warn(&self, warnings: impl IntoIterator<Item = impl ToString>) {
+        let mut waiting = self.0.warnings.borrow_mut();
+        for warning in warnings.into_iter().map(|warning| warning.to_string()) {
+            if !waiting.contains(&warning) {
+                waiting.push(warning);
+            }
+        }
+    }
+
+    /// Call it after each step of a world that has a scene's actions.
+    pub fn warn_of_skipped_actions(&self, world: &World) {
+        self.warn(world.events().iter().filter_map(|event| match event {
+            Event::ActionSkipped { error, .. } => Some(format!("an action of the scene was skipped: {error}")),
+            _ => None,
+        }));
+    }
+
+    pub fn take_warnings(&self) -> Vec<String> {
+        self.0.warnings.take()
+    }
+
+    /// The folder's files that are assets, which no output may replace.
+    pub fn files_in_folder(&self) -> Vec<PathBuf> {
+        let paths: Vec<String> = self.0.builtin.keys().chain(self.0.files.borrow().keys()).cloned().collect();
+        self.0.folder.iter().flat_map(|folder| paths.iter().map(|path| folder.root().join(path))).collect()
+    }
+
     /// The first problem in the files that have been asked for so far.
     pub fn check(&self) -> Result<(), String> {
         self.problems().into_iter().next().map_or(Ok(()), Err)
@@ -230,4 +282,8 @@ impl Assets {
             (_, None) => path.to_owned(),
         }
     }
+}
+
+fn names_in(document: &Document) -> Vec<String> {
+    document.read::<BTreeMap<String, IgnoredAny>>("").unwrap_or_default().into_keys().collect()
 }

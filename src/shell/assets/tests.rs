@@ -61,6 +61,32 @@ fn a_folder_adds_to_a_list_but_an_editors_backups_do_not() {
 }
 
 #[test]
+fn a_file_or_a_table_that_nothing_reads_is_named() {
+    let warnings = |path: &str, text: &str| {
+        let folder = tempfile::tempdir().unwrap();
+        fs::create_dir_all(folder.path().join(path).parent().unwrap()).unwrap();
+        save(&folder.path().join(path), text);
+        let assets = Assets::open(Some(folder.path())).unwrap();
+        assets.sprite("ui/star");
+        assets.take_warnings().concat()
+    };
+    for (path, advice) in [
+        ("materials.toml.txt", "did you mean materials.toml?"),
+        ("levels/1.toml", "did you mean levels/01.toml?"),
+        ("level/01.toml", "levels/01.toml"),
+        ("ui.toml", "sprites/ui.toml"),
+        ("material.toml", "writes every name"),
+        ("sprites/ui.toml", "ui.toml:1: nothing uses a table named \"stra\""),
+    ] {
+        let said = warnings(path, "[stra]\nart = 'w'");
+        assert!(said.contains(path) && said.contains(advice), "{path}: {said}");
+    }
+    for path in ["dam.toml", "mine.toml", "scenes/mine.toml", "levels/art.png", "notes.txt", "materials.toml~"] {
+        assert_eq!(warnings(path, "size = [8, 8]"), "", "{path}");
+    }
+}
+
+#[test]
 fn every_built_in_sprite_sheet_is_good() {
     let assets = Assets::builtin();
     for sheet in assets.list("sprites") {

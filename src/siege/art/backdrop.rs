@@ -6,11 +6,10 @@ use sandcastle_engine::Vec2;
 use serde::Deserialize;
 
 use super::noise::{chance, jagged, rolling};
-use crate::shell::assets::Assets;
+use crate::shell::assets::{Assets, SKIES};
 use crate::shell::ui::palette::{INK, SEA, WHITE, fade, mix};
 use crate::shell::ui::{Canvas, Colour, Rect};
 
-const SKIES: &str = "skies.toml";
 const AIR_BANDS: i32 = 10;
 const AIR_BAND_ROWS: i32 = 26;
 /// Each stretch of sky this wide and high holds one cloud at most.

@@ -7,7 +7,7 @@ use crate::shell::app::Context;
 use crate::shell::assets::Assets;
 use crate::shell::ui::palette::{self, WHITE, YELLOW, mix};
 use crate::shell::ui::{Canvas, Colour, Stance};
-use crate::siege::rules::{Happening, Pieces, Role, Shot, Side};
+use crate::siege::rules::{BattleEvent, Pieces, Role, Shot, Side};
 
 /// The impulse of a stone that hits a wall squarely. Loudness, dust and shake are measured against it.
 const HEAVY_IMPULSE: f32 = 45_000.0;
@@ -46,11 +46,12 @@ impl Effects {
 
     /// Call it after each step of the world and its pieces. `seen` is the part of the world in view.
     pub fn watch(&mut self, world: &World, pieces: &Pieces, seen: View) {
+        self.assets.warn_of_skipped_actions(world);
         (self.seen, self.jolt) = (seen, 0.0);
         self.sounds.clear();
         self.particles.step(world.wind());
         world.events().iter().for_each(|event| self.show_event(event, world));
-        pieces.happenings().iter().for_each(|happening| self.show_happening(happening, world));
+        pieces.events().iter().for_each(|event| self.show_battle_event(event, world));
         self.show_ongoing(world, pieces);
     }
 
@@ -92,45 +93,45 @@ impl Effects {
         }
     }
 
-    fn show_happening(&mut self, happening: &Happening, world: &World) {
-        match *happening {
-            Happening::Fired { side, at, .. } => {
+    fn show_battle_event(&mut self, event: &BattleEvent, world: &World) {
+        match *event {
+            BattleEvent::Fired { side, at, .. } => {
                 self.sound("launch", at, 1.0);
                 self.dust(at + Vec2::new(-12.0 * side.facing(), 26.0), 0.4, palette::TAN);
             }
-            Happening::Landed { shot: Shot::Fire, at, .. } => {
+            BattleEvent::Landed { shot: Shot::Fire, at, .. } => {
                 self.particles.burst(9, at, 90.0, 36, |size| Look::Flame(7.0 * size));
                 self.sound("ignite", at, 1.0);
             }
-            Happening::Landed { shot: Shot::Water, at, .. } => self.sound("splash", at, 1.0),
-            Happening::Landed { shot: Shot::Sand, at, .. } => {
+            BattleEvent::Landed { shot: Shot::Water, at, .. } => self.sound("splash", at, 1.0),
+            BattleEvent::Landed { shot: Shot::Sand, at, .. } => {
                 self.dust(at, 1.0, palette::SKIN);
                 self.sound("pour", at, 1.0);
             }
-            Happening::Landed { .. } => {}
-            Happening::Reloaded { side } if Some(side) == self.listener => self.sound("loaded", self.middle(), 0.7),
-            Happening::Reloaded { .. } => {}
-            Happening::Wrecked { at, .. } => {
+            BattleEvent::Landed { .. } => {}
+            BattleEvent::Reloaded { side } if Some(side) == self.listener => self.sound("loaded", self.middle(), 0.7),
+            BattleEvent::Reloaded { .. } => {}
+            BattleEvent::Wrecked { at, .. } => {
                 self.particles.burst(14, at, 110.0, 45, |_| Look::Spark(palette::BROWN));
                 self.dust(at, 1.0, palette::TAN);
                 self.sound("snap", at, 1.0);
             }
-            Happening::Recruited { side, at, .. } => {
+            BattleEvent::Recruited { side, at, .. } => {
                 self.dust(at - Vec2::new(0.0, 4.0), 0.5, palette::MIST);
                 self.sound("horn", at, if Some(side) == self.listener { 0.6 } else { 0.25 });
             }
-            Happening::SpearThrown { at } => self.sound("spear", at, 0.6),
-            Happening::SpearStuck { at } => self.sound("impact_wood", at, 0.25),
-            Happening::Dug { at, material } => {
+            BattleEvent::SpearThrown { at } => self.sound("spear", at, 0.6),
+            BattleEvent::SpearStuck { at } => self.sound("impact_wood", at, 0.25),
+            BattleEvent::Dug { at, material } => {
                 let colour = colour_of(material, world);
                 self.particles.burst(4, at, 55.0, 24, |_| Look::Spark(colour));
                 self.sound("dig", at, 0.5);
             }
-            Happening::Hurt { at, .. } => {
+            BattleEvent::Hurt { at, .. } => {
                 self.particles.burst(3, at - Vec2::new(0.0, 8.0), 60.0, 16, |_| Look::Spark(WHITE));
                 self.sound("hit", at, 0.6);
             }
-            Happening::Died { side, role, at, .. } => self.death(side, role, at),
+            BattleEvent::Died { side, role, at, .. } => self.death(side, role, at),
         }
     }
 

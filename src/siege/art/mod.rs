@@ -1,4 +1,4 @@
-//! What the siege adds to the engine's picture of a world. The sandbox draws with it too.
+//! What the siege adds to the engine's picture of a world.
 
 mod backdrop;
 mod effects;

@@ -41,14 +41,14 @@ struct Particle {
 #[derive(Default)]
 pub struct Particles {
     all: Vec<Particle>,
-    dice: i32,
+    rng: i32,
 }
 
 impl Particles {
     /// From 0 up to 1.
     pub fn roll(&mut self) -> f32 {
-        self.dice = self.dice.wrapping_add(1);
-        chance(self.dice, 0)
+        self.rng = self.rng.wrapping_add(1);
+        chance(self.rng, 0)
     }
 
     pub fn add(&mut self, look: Look, position: Vec2, velocity: Vec2, life: u32) {

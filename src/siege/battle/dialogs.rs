@@ -1,6 +1,7 @@
 //! Pause, victory and defeat.
 
-use super::{BattleScreen, Overlay};
+use super::aim::Aim;
+use super::{BattleScreen, Leaving, Overlay};
 use crate::shell::app::{Context, Input, Key};
 use crate::shell::ui::palette::{self, INK, WHITE};
 use crate::shell::ui::{Button, Rect, Stance, Text};
@@ -40,7 +41,7 @@ impl BattleScreen {
             self.overlay = Overlay::None;
         }
         if cx.ui.press(next("Restart").key(Key::Char('r'))) {
-            self.restart(cx);
+            self.ask_to_leave(Leaving::Restart, cx);
         }
         if cx.ui.press(next("Settings")) {
             self.overlay = Overlay::Settings;
@@ -132,11 +133,36 @@ impl BattleScreen {
         if self.source.campaign_number().is_some() { "Map" } else { "Title" }
     }
 
-    fn offer_exit(&self, button: Button, cx: &mut Context) {
-        match (cx.ui.press(button), self.source.campaign_number()) {
-            (true, Some(_)) => MapScreen::go(cx),
-            (true, None) => cx.go_home(),
-            (false, _) => {}
+    fn offer_exit(&mut self, button: Button, cx: &mut Context) {
+        if cx.ui.press(button) {
+            self.ask_to_leave(Leaving::Exit, cx);
+        }
+    }
+
+    /// A level is soon played again, but a duel may be two people's whole evening.
+    pub(super) fn ask_to_leave(&mut self, leaving: Leaving, cx: &mut Context) {
+        if self.is_duel() && self.battle.shots_fired(Side::Blue) > 0 && self.battle.outcome().is_none() {
+            self.aims.iter_mut().for_each(Aim::cancel);
+            self.leaving = Some(leaving);
+        } else {
+            self.leave(leaving, cx);
+        }
+    }
+
+    pub(super) fn leaving_dialog(&mut self, leaving: Leaving, cx: &mut Context) {
+        let Some(answer) = cx.ui.question("Give up this duel?", &["Give up", "Play on"]) else { return };
+        self.leaving = None;
+        if answer == 0 {
+            self.leave(leaving, cx);
+        }
+    }
+
+    fn leave(&mut self, leaving: Leaving, cx: &mut Context) {
+        match leaving {
+            Leaving::Restart => self.restart(cx),
+            Leaving::Exit if self.source.campaign_number().is_some() => MapScreen::go(cx),
+            Leaving::Exit => cx.go_home(),
+            Leaving::Open(origin) => Self::go(origin, self.battle.setup(), cx),
         }
     }
 }

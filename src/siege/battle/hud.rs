@@ -2,7 +2,7 @@
 
 use sandcastle_engine::Vec2;
 
-use super::{BattleScreen, Overlay};
+use super::{BattleScreen, Leaving, Overlay};
 use crate::shell::app::{Context, Input, Key};
 use crate::shell::ui::palette::{self, INK, WHITE, YELLOW};
 use crate::shell::ui::{Button, Rect, Stance, Text};
@@ -27,7 +27,7 @@ impl BattleScreen {
         }
         self.is_fast ^= press("Fast-forward", "ui/fast", Key::Char('f'), "Fast-forward (F)", self.is_fast);
         if press("Restart", "ui/restart", Key::Char('r'), "Restart (R)", false) {
-            self.restart(cx);
+            self.ask_to_leave(Leaving::Restart, cx);
         }
     }
 

@@ -43,6 +43,14 @@ enum Overlay {
     Ruins,
 }
 
+/// What puts an end to the battle on the screen.
+#[derive(Clone)]
+enum Leaving {
+    Restart,
+    Exit,
+    Open(Origin),
+}
+
 pub struct BattleScreen {
     source: Source,
     battle: Battle,
@@ -51,6 +59,8 @@ pub struct BattleScreen {
     inspector: Inspector,
     places: Places,
     overlay: Overlay,
+    /// What the players are being asked about.
+    leaving: Option<Leaving>,
     panning: Panning,
     is_chart_held: bool,
     is_fast: bool,
@@ -76,6 +86,7 @@ impl BattleScreen {
             inspector: Inspector::default(),
             places: Places::default(),
             overlay: Overlay::None,
+            leaving: None,
             panning: Panning::default(),
             is_chart_held: false,
             is_fast: false,
@@ -112,7 +123,7 @@ impl BattleScreen {
             self.stage.camera.cut_to(gaze, &self.battle);
             self.lesson = self.battle.suggested_aim(Side::Blue);
         } else if cx.assets.changed(MATERIALS)
-            && let Err(error) = self.battle.world_mut().set_materials(cx.assets.materials())
+            && let Err(error) = self.battle.world_mut().set_materials(self.source.level.world.materials().clone())
         {
             cx.toast(error.to_string());
         }
@@ -212,7 +223,10 @@ impl Screen for BattleScreen {
             self.open_on_the_enemy();
         }
         if let Some(file) = input.files.last() {
-            Self::go(file.into(), self.battle.setup(), cx);
+            self.ask_to_leave(Leaving::Open(file.into()), cx);
+        }
+        if let Some(leaving) = self.leaving.clone() {
+            return self.leaving_dialog(leaving, cx);
         }
         let overlay = self.overlay;
         if self.battle.outcome().is_none() {
@@ -275,7 +289,7 @@ impl Screen for BattleScreen {
             "shots": battle.shots_fired(side),
             "soldiers": battle.pieces().figures.iter().filter(|figure| figure.side == side).count().saturating_sub(1),
             "aiming": self.aim().is_shown(),
-            "paused": matches!(self.overlay, Overlay::Pause | Overlay::Settings),
+            "paused": matches!(self.overlay, Overlay::Pause | Overlay::Settings) || self.leaving.is_some(),
             "camera": camera.centre().cell(),
             "ready": catapult.is_some_and(|catapult| catapult.is_ready()) && camera.is_home(),
             "suggested_drag": drag,

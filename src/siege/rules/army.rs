@@ -2,7 +2,7 @@
 
 use sandcastle_engine::Vec2;
 
-use super::muster::Muster;
+use super::level::SideSetup;
 use super::{Flight, Pieces, Role, STEP_SECONDS, Shot, Side, Tuning};
 
 /// A trail, and the aim's preview, have a point every so many steps.
@@ -23,18 +23,18 @@ pub struct Army {
 }
 
 impl Army {
-    pub fn new(side: Side, muster: &Muster, pieces: &Pieces) -> Self {
-        let ammunition = Shot::ALL.map(|shot| (!muster.shots.contains(&shot)).then(|| muster.stock.of(shot)));
+    pub fn new(side: Side, side_setup: &SideSetup, pieces: &Pieces) -> Self {
+        let ammunition = Shot::ALL.map(|shot| (!side_setup.shots.contains(&shot)).then(|| side_setup.stock.of(shot)));
         let home =
             pieces.catapult(side).map(|catapult| catapult.position).or(pieces.king(side).map(|king| king.position));
         Self {
-            gold: muster.gold.into(),
+            gold: side_setup.gold.into(),
             ammunition,
             offers: ammunition.map(|count| count != Some(0)),
-            recruits: muster.recruits.clone(),
+            recruits: side_setup.recruits.clone(),
             shots_fired: 0,
             trail: Vec::with_capacity(TRAIL_DOTS),
-            gate: muster.gate.map(Vec2::from).or(home).unwrap_or_default(),
+            gate: side_setup.gate.map(Vec2::from).or(home).unwrap_or_default(),
         }
     }
 

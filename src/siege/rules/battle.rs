@@ -5,12 +5,13 @@ use std::rc::Rc;
 use sandcastle_engine::{Kind, Phase, Vec2, World};
 
 use super::army::{Army, STEPS_BETWEEN_DOTS};
-use super::bot::Bot;
-use super::dice::Dice;
-use super::footing::Touch;
+use super::bot::{Bot, Situation};
+use super::pieces::ballistics;
+use super::pieces::footing::Touch;
+use super::rng::Rng;
 use super::{
-    Command, Flight, Happening, Level, Outcome, Pieces, Player, Refusal, Role, STEP_SECONDS, Setup, Shot, Side, Tuning,
-    ballistics, steps_in,
+    BattleEvent, Command, Flight, Level, Outcome, Pieces, Player, Refusal, Role, STEP_SECONDS, Setup, Shot, Side,
+    Tuning, steps_in,
 };
 
 /// The share of the way to the next gust's strength that the wind goes in each step.
@@ -39,14 +40,14 @@ pub struct Battle {
 
 impl Battle {
     pub fn new(level: &Level, setup: Setup, tuning: Rc<Tuning>) -> Self {
-        let muster = |side: Side| &level.musters[side.index()];
+        let side_setup = |side: Side| &level.sides[side.index()];
         let bot = |side: Side| {
-            (setup.players[side.index()] == Player::Bot).then(|| Bot::new(side, setup, muster(side), &tuning))
+            (setup.players[side.index()] == Player::Bot).then(|| Bot::new(side, setup, side_setup(side), &tuning))
         };
         let mut battle = Self {
             level: level.clone(),
             setup,
-            armies: Side::BOTH.map(|side| Army::new(side, muster(side), &level.pieces)),
+            armies: Side::BOTH.map(|side| Army::new(side, side_setup(side), &level.pieces)),
             bots: Side::BOTH.map(bot),
             turn: (setup.players == [Player::Human; 2]).then_some((Side::Blue, false)),
             march_steps: 0,
@@ -100,7 +101,7 @@ impl Battle {
                 army.gold -= self.tuning.cost(role) as f32;
                 let at = on_top_of_rubble(army.gate, world);
                 pieces.add_figure(role, side, at);
-                pieces.happenings.push(Happening::Recruited { side, role, at });
+                pieces.events.push(BattleEvent::Recruited { side, role, at });
             }
         }
         Ok(())
@@ -131,7 +132,7 @@ impl Battle {
     fn let_bots_play(&mut self) {
         for side in Side::BOTH {
             let Some(mut bot) = self.bots[side.index()].take_if(|_| self.outcome.is_none()) else { continue };
-            if let Some(command) = bot.decide(self, &self.level.musters[side.index()]) {
+            if let Some(command) = bot.decide(&self.situation(), &self.level.sides[side.index()]) {
                 _ = self.command(side, command);
             }
             self.bots[side.index()] = Some(bot);
@@ -146,7 +147,7 @@ impl Battle {
             }
             None => self.steps() / u64::from(steps_in(self.tuning.wind.change_seconds).max(1)),
         };
-        let goal = self.mean_wind + self.level.gusts * Dice::new(self.setup.seed, gust).between(-1.0, 1.0);
+        let goal = self.mean_wind + self.level.gusts * Rng::new(self.setup.seed, gust).between(-1.0, 1.0);
         let wind = self.level.world.wind();
         _ = self.level.world.set_wind(wind + (goal - wind) * easing);
     }
@@ -176,8 +177,8 @@ impl Battle {
             [false, true] => Some(Side::Red),
             _ => None,
         };
-        let harm = self.happenings().iter().find_map(|happening| match *happening {
-            Happening::Died { role: Role::King, harm, .. } => Some(harm),
+        let harm = self.events().iter().find_map(|event| match *event {
+            BattleEvent::Died { role: Role::King, harm, .. } => Some(harm),
             _ => None,
         });
         let shots = self.shots_fired(Side::Blue);
@@ -192,8 +193,9 @@ impl Battle {
         self.tuning = tuning;
     }
 
-    pub(super) fn tuning(&self) -> &Tuning {
-        &self.tuning
+    fn situation(&self) -> Situation<'_> {
+        let Level { world, pieces, .. } = &self.level;
+        Situation { world, pieces, armies: &self.armies, setup: self.setup, tuning: &self.tuning }
     }
 
     pub fn setup(&self) -> Setup {
@@ -217,8 +219,8 @@ impl Battle {
         &self.level.backdrops
     }
 
-    pub fn happenings(&self) -> &[Happening] {
-        self.pieces().happenings()
+    pub fn events(&self) -> &[BattleEvent] {
+        self.pieces().events()
     }
 
     pub fn gold(&self, side: Side) -> u32 {
@@ -270,7 +272,7 @@ impl Battle {
 
     /// Where a bot that made no error would aim next.
     pub fn suggested_aim(&self, side: Side) -> Option<Vec2> {
-        Bot::perfect_aim(self, side, &self.level.musters[side.index()])
+        Bot::perfect_aim(&self.situation(), side, &self.level.sides[side.index()])
     }
 
     /// Whether a cell, and most of the solids round it, are what they were in `start`. The cell may be air over a pan.

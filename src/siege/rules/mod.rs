@@ -1,41 +1,32 @@
 //! The siege without its view. The same level, setup and commands always give the same battle.
 
 mod army;
-mod ballistics;
-mod banner;
 mod battle;
 mod bot;
-mod catapult;
-mod dice;
-mod figure;
-mod footing;
+mod command;
 mod level;
-mod muster;
+mod named;
+mod outcome;
 mod pieces;
-mod plan;
+mod rng;
+mod role;
+mod setup;
 mod shot;
-mod skirmish;
-mod soldier;
-mod spear;
-mod terms;
+mod side;
 #[cfg(test)]
 mod tests;
 mod tuning;
-mod words;
 
-pub use banner::Banner;
 pub use battle::Battle;
-pub use catapult::Catapult;
-pub use figure::Figure;
-pub use level::{CAMPAIGN_LEVELS, Level};
-pub use pieces::{Happening, Pieces};
-pub use plan::build_castles;
-pub use shot::Flight;
-pub use soldier::WORK_STEPS;
-pub use spear::Spear;
-pub use terms::{Command, Outcome, Refusal, Setup};
+pub use command::{Command, Refusal};
+pub use level::{CAMPAIGN_LEVELS, Level, LevelRules, SavedSiege};
+pub use outcome::Outcome;
+pub use pieces::{Banner, BattleEvent, Catapult, Figure, Flight, Pieces, Spear, WORK_STEPS};
+pub use role::{Activity, Harm, Role};
+pub use setup::{Difficulty, Player, Setup};
+pub use shot::Shot;
+pub use side::Side;
 pub use tuning::Tuning;
-pub use words::{Activity, Difficulty, Harm, Player, Role, Shot, Side};
 
 use sandcastle_engine::{STEPS_PER_SECOND, Vec2};
 

@@ -8,7 +8,7 @@ use sandcastle_engine::{BodyRef, Vec2, View};
 pub use self::camera::{Camera, Gaze};
 use self::scenery::Scenery;
 use super::art::{self, Backdrop, Effects, Load, Painter};
-use super::rules::{Battle, Happening, Role, Side};
+use super::rules::{Battle, BattleEvent, Role, Side};
 use crate::shell::assets::Assets;
 use crate::shell::ui::palette::{self, WHITE};
 use crate::shell::ui::{Canvas, Rect, Stance};
@@ -58,10 +58,10 @@ impl Stage {
         {
             self.camera.linger();
         }
-        for happening in battle.happenings() {
-            match *happening {
-                Happening::Fired { side, .. } if side == self.camera.side => self.camera.gaze = Gaze::Shot,
-                Happening::Died { role: Role::King, at, .. } => {
+        for event in battle.events() {
+            match *event {
+                BattleEvent::Fired { side, .. } if side == self.camera.side => self.camera.gaze = Gaze::Shot,
+                BattleEvent::Died { role: Role::King, at, .. } => {
                     self.camera.gaze = Gaze::At(*self.fallen_king.get_or_insert(at))
                 }
                 _ => {}

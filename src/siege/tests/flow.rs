@@ -43,6 +43,31 @@ fn friends_take_turns_at_one_screen() {
 }
 
 #[test]
+fn a_warning_about_a_level_is_a_toast() {
+    let origin =
+        Origin::Upload { name: "a.toml".into(), bytes: FIELD.replace("title =", "sky = 'nigth'\ntitle =").into() };
+    let player = Player::in_battle(origin, Setup::default(), Assets::builtin());
+    assert!(player.0.status().to_string().contains("there is no sky"), "{}", player.0.status());
+}
+
+#[test]
+fn a_duel_is_not_thrown_away_unasked() {
+    let mut player = Player::at_title();
+    player.click("Skirmish");
+    player.click("Take turns with a friend");
+    player.until("ready");
+    player.key(Key::Space);
+    let is_under_way = |player: &Player| player.get("shots") == 1 && player.get("side") == "blue";
+    [Key::Char('r'), Key::Char('r'), Key::Escape, Key::Escape].into_iter().for_each(|key| player.key(key));
+    player.click("Title");
+    player.click("Play on");
+    assert!(is_under_way(&player));
+    player.click("Restart");
+    player.click("Give up");
+    assert!(!is_under_way(&player) && player.get("paused") == false);
+}
+
+#[test]
 fn a_dropped_level_is_played_and_a_bad_one_is_explained() {
     let mut player = Player::at_title();
     let drop = |text: &str| [Event::File(Ok(DroppedFile { name: "mine.toml".into(), bytes: text.into(), path: None }))];

@@ -87,9 +87,16 @@ impl Document {
 
     /// What is doubtful in the file, though it opens. A warning is an [`Error::File`] that stops nothing.
     pub fn warnings(&self) -> Vec<Error> {
-        let cause = "this value has a byte that is not UTF-8, which reads as \u{FFFD}; save the file as UTF-8";
-        let stray = self.root.first_stray_byte().map(|line| Fault::new(cause).on_line(line).in_file(&self.file));
-        stray.into_iter().collect()
+        let warning = |is_doubtful: fn(&Node) -> bool, cause: &str| {
+            let (key, node) = self.root.find("", is_doubtful)?;
+            Some(Fault::new(format!("{}: {cause}", key.escape_debug())).on_line(node.line).in_file(&self.file))
+        };
+        let stray = "a byte that is not UTF-8 reads as \u{FFFD}; save the file as UTF-8";
+        let escape = r#"between """ a backslash is an escape, so this is not read as it looks; put it between '''"#;
+        [warning(Node::has_a_stray_byte, stray), warning(|node| node.lost_a_backslash, escape)]
+            .into_iter()
+            .flatten()
+            .collect()
     }
 
     pub(crate) fn root(&self) -> Table<'_> {

@@ -16,6 +16,8 @@ pub(super) struct Node {
     /// Counted from 1. The whole file has none, nor has a value taken from another file.
     pub line: Option<u32>,
     pub value: Value,
+    /// Text between `"""` in which a backslash that looks like part of a drawing was taken as an escape.
+    pub lost_a_backslash: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -37,9 +39,9 @@ impl Node {
         if toml_parser::Source::new(text).lex().nth(MAX_TOKENS).is_some() {
             return Err(Fault::new(format!("the file has more than the limit of {MAX_TOKENS} words and marks")));
         }
-        let lines = Lines(text.match_indices('\n').map(|(at, _)| at as u32).collect());
+        let lines = Lines { text, ends: text.match_indices('\n').map(|(at, _)| at as u32).collect() };
         let table = DeTable::parse(text).map_err(|error| syntax_fault(text, &lines, &error))?;
-        Ok(Self { line: None, value: lines.table(table.into_inner(), 0)? })
+        Ok(Self { line: None, value: lines.table(table.into_inner(), 0)?, lost_a_backslash: false })
     }
 
     pub fn entries(&self) -> &[(String, Node)] {
@@ -57,13 +59,17 @@ impl Node {
         }
     }
 
-    /// The line of the first text that was not UTF-8.
-    pub fn first_stray_byte(&self) -> Option<Option<u32>> {
+    /// The first value at any depth that passes a test, with the key that it is under.
+    pub fn find<'a>(&'a self, key: &'a str, passes: fn(&Self) -> bool) -> Option<(&'a str, &'a Self)> {
         match &self.value {
-            Value::Text(text) => text.contains(char::REPLACEMENT_CHARACTER).then_some(self.line),
-            Value::List(items) => items.iter().find_map(Self::first_stray_byte),
-            _ => self.entries().iter().find_map(|(_, node)| node.first_stray_byte()),
+            _ if passes(self) => Some((key, self)),
+            Value::List(items) => items.iter().find_map(|item| item.find(key, passes)),
+            _ => self.entries().iter().find_map(|(key, node)| node.find(key, passes)),
         }
+    }
+
+    pub fn has_a_stray_byte(&self) -> bool {
+        matches!(&self.value, Value::Text(text) if text.contains(char::REPLACEMENT_CHARACTER))
     }
 
     /// The deepest node along a dotted path, and whether that is the path's end.
@@ -103,7 +109,7 @@ impl Node {
             }
             plain => plain.clone(),
         };
-        Self { line: None, value }
+        Self { line: None, value, lost_a_backslash: false }
     }
 
     /// What this is, for "expected …, found …".
@@ -119,7 +125,7 @@ impl Node {
     }
 }
 
-fn syntax_fault(text: &str, lines: &Lines, error: &toml::de::Error) -> Fault {
+fn syntax_fault(text: &str, lines: &Lines<'_>, error: &toml::de::Error) -> Fault {
     let message = error.message().trim().replace('\n', "; ");
     if message.contains("recurs") {
         return too_deep().on_line(error.span().map(|span| lines.at(span.start)));
@@ -140,7 +146,7 @@ fn hint(source: &str) -> &'static str {
     } else if has(&['−', '–']) {
         "; use - for a minus sign"
     } else if has(&['\\']) {
-        "; write / in a path"
+        "; write / in a path, and put a plan or a map between '''"
     } else {
         ""
     }
@@ -150,12 +156,15 @@ fn too_deep() -> Fault {
     Fault::new(format!("lists and tables are nested deeper than the limit of {MAX_DEPTH}"))
 }
 
-/// Where each line ends, in bytes.
-struct Lines(Vec<u32>);
+struct Lines<'a> {
+    text: &'a str,
+    /// In bytes.
+    ends: Vec<u32>,
+}
 
-impl Lines {
+impl Lines<'_> {
     fn at(&self, offset: usize) -> u32 {
-        self.0.partition_point(|&end| (end as usize) < offset) as u32 + 1
+        self.ends.partition_point(|&end| (end as usize) < offset) as u32 + 1
     }
 
     fn table(&self, table: DeTable<'_>, depth: usize) -> Result<Value, Fault> {
@@ -172,6 +181,9 @@ impl Lines {
         if depth >= MAX_DEPTH {
             return Err(too_deep().on_line(line));
         }
+        let source = self.text.get(value.span()).filter(|source| source.starts_with(r#"""""#)).unwrap_or_default();
+        // Prose is broken after a space.
+        let lost_a_backslash = source.contains(r"\\") || source.replace(" \\\n", "").contains("\\\n");
         let value = match value.into_inner() {
             DeValue::Boolean(value) => Value::Bool(value),
             DeValue::Integer(n) => {
@@ -185,6 +197,6 @@ impl Lines {
             }
             DeValue::Table(table) => self.table(table, depth + 1)?,
         };
-        Ok(Node { line, value })
+        Ok(Node { line, value, lost_a_backslash })
     }
 }

@@ -9,7 +9,7 @@ use super::figure;
 use super::joint::no_such_body;
 use super::reader::Reader;
 use crate::document::Table;
-use crate::{Action, Error, Material, Timing, Vec2, World};
+use crate::{Action, Body, Error, Material, Timing, Vec2, World};
 
 const KEYS: &[&str] = &["step", "do", "every", "until"];
 
@@ -35,6 +35,11 @@ pub(super) struct Timed {
 }
 
 impl Timed {
+    /// The body that it adds, if any, and the step at which it first does.
+    pub fn spawns(&self) -> Option<(u64, &Body)> {
+        if let Action::Spawn { body } = &self.action { Some((self.step, body)) } else { None }
+    }
+
     pub fn schedule(&self, world: &mut World) -> Result<(), Error> {
         world.schedule(self.action.clone(), Timing::at(self.step).every(self.every).until(self.until))
     }
@@ -73,23 +78,23 @@ fn read(table: Table<'_>, names: &BTreeSet<String>, reader: &mut Reader<'_>) -> 
     Ok(match table.need("do")? {
         Verb::Pour => {
             table.allow(&[&["material"], figure::KEYS, KEYS])?;
-            let areas = reader.areas_in_world(table, reader.material(table)?)?;
+            let areas = figure::read_in_world(table, reader.material(table)?, reader)?;
             areas.into_iter().map(|(area, material)| Action::Pour { area, material }).collect()
         }
         Verb::Dig => {
             table.allow(&[figure::KEYS, KEYS])?;
-            let areas = reader.areas_in_world(table, Some(Material::AIR))?;
+            let areas = figure::read_in_world(table, Some(Material::AIR), reader)?;
             areas.into_iter().map(|(area, _)| Action::Dig { area }).collect()
         }
         Verb::Blast => {
             table.allow(&[&["disc"], KEYS])?;
             let [x, y, radius] = table.need("disc")?;
-            reader.areas_in_world(table, Some(Material::AIR))?;
+            figure::read_in_world(table, Some(Material::AIR), reader)?;
             vec![Action::Blast { centre: Vec2::new(x, y), radius }]
         }
         Verb::Spawn => {
             table.allow(&[body::KEYS, figure::KEYS, KEYS])?;
-            body::read(table, reader)?.into_iter().map(Action::spawn).collect()
+            body::read(table, None, reader)?.into_iter().map(Action::spawn).collect()
         }
         Verb::Attach => {
             table.allow(&[&["body", "material"], figure::KEYS, KEYS])?;

@@ -2,12 +2,11 @@
 
 use serde::Deserialize;
 
-use super::blame;
-use super::figure;
-use super::reader::Reader;
+use super::figure::{self, blame};
+use super::reader::{Reader, cells_in};
 use crate::base::math::Rect;
 use crate::document::Table;
-use crate::{Area, Body, BodyId, Error, Kind, Layers, Material, Motion, Properties, Vec2, World};
+use crate::{Area, Body, BodyId, Edges, Error, Kind, Layers, Material, Motion, Properties, Vec2, World};
 
 pub(super) const KEYS: &[&str] = &[
     "name",
@@ -28,15 +27,18 @@ pub(super) const KEYS: &[&str] = &[
     "spacing",
 ];
 
+/// Pixels. A `position` beyond this is refused when the body is put there, and must overflow nothing before then.
+const FAR_OUTSIDE: f32 = 1e9;
+
 /// One body of the scene's start.
 #[derive(Clone)]
 pub(super) struct Placed {
     pub name: Option<String>,
-    body: Body,
+    pub body: Body,
     /// Where its centre of mass is moved to.
-    position: Option<Vec2>,
+    pub position: Option<Vec2>,
     /// Which `[[body]]` it comes from.
-    table: usize,
+    pub table: usize,
 }
 
 #[derive(Deserialize)]
@@ -54,7 +56,7 @@ pub(super) fn read_all(tables: &[Table<'_>], reader: &mut Reader<'_>) -> Result<
         if position.is_some() && table.has("repeat") {
             return Err(table.error("position", "\"position\" would put every copy of \"repeat\" in one place"));
         }
-        let copies = read(table, reader)?.into_iter();
+        let copies = read(table, position, reader)?.into_iter();
         placed.extend(copies.map(|body| Placed { name: name.clone(), body, position, table: index }));
     }
     Ok(placed)
@@ -62,18 +64,12 @@ pub(super) fn read_all(tables: &[Table<'_>], reader: &mut Reader<'_>) -> Result<
 
 /// The ids are in the order of `bodies`.
 pub(super) fn spawn_all(bodies: &[Placed], tables: &[Table<'_>], world: &mut World) -> Result<Vec<BodyId>, Error> {
-    let mut spawn = |placed: &Placed| {
-        let id = world.spawn(placed.body.clone())?;
-        if let Some((position, angle)) = placed.position.zip(world.body(id).map(|body| body.angle())) {
-            world.set_pose(id, position, angle)?;
-        }
-        Ok(id)
-    };
+    let mut spawn = |placed: &Placed| world.spawn_at(&placed.body, placed.position);
     bodies.iter().map(|placed| spawn(placed).map_err(|error| blame(tables[placed.table], error))).collect()
 }
 
 /// The body that a table describes, once for each copy.
-pub(super) fn read(table: Table<'_>, reader: &mut Reader<'_>) -> Result<Vec<Body>, Error> {
+pub(super) fn read(table: Table<'_>, position: Option<Vec2>, reader: &mut Reader<'_>) -> Result<Vec<Body>, Error> {
     let parts = read_parts(table, reader)?;
     let key = figure::key_in(table).unwrap_or("parts");
     let Some(((first, material), others)) = parts.split_first() else {
@@ -87,18 +83,16 @@ pub(super) fn read(table: Table<'_>, reader: &mut Reader<'_>) -> Result<Vec<Body
         Ok(body)
     };
     // The engine's own limits on one body give the better message, so they go first.
-    _ = copy([0, 0])?;
+    let bounds = box_of(&copy([0, 0])?, None);
 
     let [across, down]: [u16; 2] = table.get("repeat")?.unwrap_or([1, 1]);
     let copies = u64::from(across) * u64::from(down);
     if copies == 0 {
         return Err(table.error("repeat", "\"repeat\" must be at least 1 each way"));
     }
-    let solids = parts.iter().filter(|(_, material)| *material != Material::AIR);
-    let bounds = solids.fold(Rect::EMPTY, |bounds, (area, _)| bounds.union(area.bounds()));
     let culprit = if copies > 1 { "repeat" } else { key };
     reader.bodies.charge(copies * parts.len() as u64, table, culprit)?;
-    reader.body_pixels.charge(copies.saturating_mul(figure::cells_in(bounds)), table, culprit)?;
+    reader.body_pixels.charge(copies.saturating_mul(cells_in(bounds)), table, culprit)?;
 
     let spacing = match (table.has("spacing"), table.has("repeat")) {
         (true, false) => return Err(table.error("spacing", "\"spacing\" needs \"repeat\"")),
@@ -107,7 +101,36 @@ pub(super) fn read(table: Table<'_>, reader: &mut Reader<'_>) -> Result<Vec<Body
     };
     let place =
         |column: u16, row: u16| [i32::from(column) * i32::from(spacing[0]), i32::from(row) * i32::from(spacing[1])];
-    (0..down).flat_map(|row| (0..across).map(move |column| place(column, row))).map(copy).collect()
+    let places = (0..down).flat_map(|row| (0..across).map(move |column| place(column, row)));
+    let bodies = places.map(copy).collect::<Result<Vec<_>, _>>()?;
+    if let Some(index) = bodies.iter().position(|body| is_shut_out(body, position, reader)) {
+        let (key, which) = match (index, position) {
+            (0, None) => (key, "the body"),
+            (0, Some(_)) => ("position", "the body"),
+            _ => ("repeat", "a copy"),
+        };
+        let (width, height) = (reader.world.width(), reader.world.height());
+        reader.warn(table, key, format!("{key}: {which} is outside the world of {width}×{height}"));
+    }
+    Ok(bodies)
+}
+
+/// The box around a body before it is turned. With a `position` it is only about right.
+pub(super) fn box_of(body: &Body, position: Option<Vec2>) -> Rect {
+    let solids = body.parts.iter().filter(|(_, material)| *material != Material::AIR);
+    let bounds = solids.fold(Rect::EMPTY, |bounds, (area, _)| bounds.union(area.bounds()));
+    position.map_or(bounds, |middle| {
+        let [x, y] = [middle.x, middle.y].map(|part| part.clamp(-FAR_OUTSIDE, FAR_OUTSIDE) as i32);
+        Rect::new(x - bounds.width() / 2, y - bounds.height() / 2, bounds.width(), bounds.height())
+    })
+}
+
+/// Whether a wall lies between a body and the world. A kinematic one passes through walls.
+fn is_shut_out(body: &Body, position: Option<Vec2>, reader: &Reader<'_>) -> bool {
+    let (bounds, world) = (box_of(body, position), reader.world);
+    let is_above = bounds.bottom <= 0 && reader.edges == Edges::Closed;
+    let is_beyond = bounds.right <= 0 || bounds.left >= world.right || bounds.top >= world.bottom;
+    reader.edges != Edges::Open && body.motion != Motion::Kinematic && (is_above || is_beyond)
 }
 
 /// The body's own area, if it has one, and then its `parts`, which lie over it.

@@ -1,10 +1,8 @@
 //! The keys that describe an area.
 
-use super::blame;
 use super::raster::Raster;
-use super::reader::Reader;
+use super::reader::{Reader, cells_in};
 use crate::base::area::Figure;
-use crate::base::math::Rect;
 use crate::document::Table;
 use crate::{Area, Error, Material, Properties};
 
@@ -61,8 +59,31 @@ pub(super) fn moved(area: &Area, [dx, dy]: [i32; 2]) -> Area {
     Area(figure)
 }
 
-pub(super) fn cells_in(bounds: Rect) -> u64 {
-    bounds.width() as u64 * bounds.height() as u64
+/// The area of a fill or an action, split by material. Only its part inside the world costs anything.
+pub(super) fn read_in_world(
+    table: Table<'_>,
+    material: Option<Material>,
+    reader: &mut Reader<'_>,
+) -> Result<Vec<(Area, Material)>, Error> {
+    let (areas, key) = (read(table, material, |_| true, reader)?, key_in(table).unwrap_or_default());
+    let cells = areas.iter().map(|(area, _)| cells_in(area.bounds().intersection(reader.world))).sum();
+    reader.painted_cells.charge(cells, table, key)?;
+    if cells == 0 {
+        reader.warn(table, key, format!("{key}: this is empty or outside the world, so it has no cells"));
+    }
+    Ok(areas)
+}
+
+/// Gives the engine's refusal the line of the key that it is about.
+pub(super) fn blame(table: Table<'_>, error: Error) -> Error {
+    match &error {
+        Error::Invalid { what: "area", problem } => {
+            let key = key_in(table).unwrap_or("area");
+            table.error(key, format!("{key} {problem}"))
+        }
+        Error::Invalid { what, .. } => table.error(what, &error),
+        _ => table.error("", &error),
+    }
 }
 
 fn read_offset(table: Table<'_>, key: &str) -> Result<[i32; 2], Error> {

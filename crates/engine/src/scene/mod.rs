@@ -4,7 +4,10 @@ mod action;
 mod body;
 mod export;
 mod figure;
+mod grains;
+mod heap;
 mod joint;
+mod picture;
 mod raster;
 mod reader;
 mod settings;
@@ -14,14 +17,17 @@ use std::path::Path;
 
 use self::action::Timed;
 use self::body::Placed;
+use self::figure::blame;
+use self::grains::Grains;
 use self::joint::Link;
+pub use self::picture::is_truncated_jpeg;
 use self::reader::Reader;
 use crate::document::{Document, Table, read_capped};
 use crate::{Area, Error, Hills, Material, Materials, Settings, World};
 
 /// The newest version of the format, which is the one that is written.
 const VERSION: u32 = 1;
-const SECTIONS: &[&str] = &["version", "wind", "terrain", "fill", "body", "joint", "action", "siege"];
+const SECTIONS: &[&str] = &["version", "wind", "terrain", "fill", "body", "joint", "grains", "action", "siege"];
 
 /// A scene file, read and checked. It builds the same world every time.
 ///
@@ -48,7 +54,10 @@ pub struct Scene {
     fills: Vec<(Area, Material)>,
     bodies: Vec<Placed>,
     joints: Vec<Link>,
+    grains: Vec<Grains>,
     actions: Vec<Timed>,
+    pictures: Vec<String>,
+    warnings: Vec<Error>,
 }
 
 impl Scene {
@@ -68,7 +77,7 @@ impl Scene {
         let folder = path.as_ref().parent().unwrap_or(Path::new(""));
         // A scene written on Windows should open anywhere.
         let mut read_picture =
-            |name: &str| read_capped(&folder.join(name.replace('\\', "/")), raster::MAX_PICTURE_BYTES);
+            |name: &str| read_capped(&folder.join(name.replace('\\', "/")), picture::MAX_PICTURE_BYTES);
         Self::read(Document::load(&path)?, materials, &mut read_picture)
     }
 
@@ -87,7 +96,22 @@ impl Scene {
         &self.document
     }
 
-    /// A new world at step 0: terrain first, then fills, bodies, joints and actions, each in the file's order.
+    /// Likely slips in the file, such as a body outside a closed world. Each gives its line, and none stops it.
+    pub fn warnings(&self) -> &[Error] {
+        &self.warnings
+    }
+
+    /// The pictures that it was read with, by the names that it gives them.
+    pub fn pictures(&self) -> &[String] {
+        &self.pictures
+    }
+
+    /// What its materials would be if it had been read with these: its own tables lie over them.
+    pub fn materials_over(&self, materials: &Materials) -> Result<Materials, Error> {
+        materials.under(self.document.root())
+    }
+
+    /// A new world at step 0: terrain, fills, bodies, joints, grains and then actions, each in the file's order.
     pub fn build(&self) -> Result<World, Error> {
         let root = self.document.root();
         let mut world = World::with_settings(self.settings, self.materials.clone()).map_err(|e| blame(root, e))?;
@@ -101,6 +125,9 @@ impl Scene {
         let bodies = body::spawn_all(&self.bodies, &root.tables("body")?, &mut world)?;
         for (link, table) in self.joints.iter().zip(root.tables("joint")?) {
             world.add_joint(link.joint(&bodies)).map_err(|error| blame(table, error))?;
+        }
+        for (grains, table) in self.grains.iter().zip(root.tables("grains")?) {
+            grains.throw(table, &mut world)?;
         }
         let tables = root.tables("action")?;
         for timed in &self.actions {
@@ -123,13 +150,31 @@ impl Scene {
         let mut fills = Vec::new();
         for table in root.tables("fill")? {
             table.allow(&[&["material"], figure::KEYS])?;
-            fills.extend(reader.areas_in_world(table, reader.material(table)?)?);
+            fills.extend(figure::read_in_world(table, reader.material(table)?, &mut reader)?);
         }
         let bodies = body::read_all(&root.tables("body")?, &mut reader)?;
         let joints =
             root.tables("joint")?.into_iter().map(|table| Link::read(table, &bodies)).collect::<Result<_, _>>()?;
         let actions = action::read_all(&root.tables("action")?, &bodies, &mut reader)?;
-        Ok(Self { materials: materials.clone(), settings, wind, terrain, fills, bodies, joints, actions, document })
+        heap::check(root, &bodies, &actions)?;
+        let grains =
+            root.tables("grains")?.into_iter().map(|table| Grains::read(table, &reader)).collect::<Result<_, _>>()?;
+        let (pictures, warnings) = (reader.picture_names, [document.warnings(), reader.warnings].concat());
+        let materials = materials.clone();
+        Ok(Self {
+            document,
+            materials,
+            settings,
+            wind,
+            terrain,
+            fills,
+            bodies,
+            joints,
+            grains,
+            actions,
+            pictures,
+            warnings,
+        })
     }
 }
 
@@ -148,16 +193,4 @@ fn check_version(root: Table<'_>) -> Result<(), Error> {
         None => format!("a scene begins with \"version = {VERSION}\""),
     };
     Err(root.error("version", problem))
-}
-
-/// Gives the engine's refusal the line of the key that it is about.
-fn blame(table: Table<'_>, error: Error) -> Error {
-    match &error {
-        Error::Invalid { what: "area", problem } => {
-            let key = figure::key_in(table).unwrap_or("area");
-            table.error(key, format!("{key} {problem}"))
-        }
-        Error::Invalid { what, .. } => table.error(what, &error),
-        _ => table.error("", &error),
-    }
 }

@@ -1,19 +1,13 @@
 //! Maps of symbols and pictures, as a material for each pixel.
 
 use std::collections::BTreeMap;
-use std::io::Cursor;
 
-use image::{DynamicImage, ImageDecoder, ImageReader, RgbaImage};
-
-use super::figure::cells_in;
-use super::reader::Reader;
+use super::picture::{check_size, decode, is_truncated_jpeg};
+use super::reader::{Reader, cells_in};
 use crate::base::math::Rect;
 use crate::document::{Table, quoted};
 use crate::{Area, Error, Material, Materials, Properties};
 
-pub(super) const MAX_PICTURE_BYTES: usize = 32 << 20;
-/// For one map or picture: 4,096 × 4,096.
-pub(super) const MAX_PIXELS: u64 = 1 << 24;
 /// Pixels with less alpha than this are empty.
 const OPAQUE_ALPHA: u8 = 128;
 
@@ -33,6 +27,10 @@ impl Raster {
         let pixels =
             check_size(width as u64, rows().count() as u64).map_err(|e| table.error("map", format!("map: {e}")))?;
         reader.raster_pixels.charge(pixels, table, "map")?;
+
+        if let Some(row) = row_with_a_stray_tab(rows(), indent) {
+            reader.warn(table, "map", format!("map: row {row} has a tab, which counts as one cell; use spaces"));
+        }
 
         let mut cells = vec![None; pixels as usize];
         let mut symbols = BTreeMap::new();
@@ -61,15 +59,18 @@ impl Raster {
         let refuse = |cause: String| table.error("picture", format!("picture {}: {cause}", quoted(&name)));
         let bytes = (reader.pictures)(&name).map_err(|error| refuse(format!("cannot read it: {error}")))?;
         let picture = decode(&bytes).map_err(|error| refuse(error.to_string()))?;
-        let pixels = u64::from(picture.width()) * u64::from(picture.height());
-        reader.raster_pixels.charge(pixels.max(bytes.len() as u64), table, "picture")?;
+        reader.raster_pixels.charge((picture.bytes.len() / 4).max(bytes.len()) as u64, table, "picture")?;
+        if is_truncated_jpeg(&bytes) {
+            reader.warn(table, "picture", format!("picture {}: it ends too early, so the rest is grey", quoted(&name)));
+        }
+        reader.picture_names.push(name);
 
         let mut matcher = ColourMatcher::new(reader.materials, suitable);
-        let cells = picture.pixels().map(|&image::Rgba([r, g, b, alpha])| match alpha >= OPAQUE_ALPHA {
+        let cells = picture.bytes.as_chunks().0.iter().map(|&[r, g, b, alpha]| match alpha >= OPAQUE_ALPHA {
             true => material.or_else(|| matcher.nearest([r, g, b])),
             false => None,
         });
-        Ok(Self { width: (picture.width() as usize).max(1), cells: cells.collect() })
+        Ok(Self { width: picture.width.max(1), cells: cells.collect() })
     }
 
     /// One mask for each material, with the raster's top left at `at`. `charge` hears of each before it is made.
@@ -98,32 +99,14 @@ impl Raster {
     }
 }
 
-fn check_size(width: u64, height: u64) -> Result<u64, String> {
-    match width * height {
-        pixels @ ..=MAX_PIXELS => Ok(pixels),
-        _ => Err(format!("{width} by {height} pixels is more than the limit of {MAX_PIXELS} pixels")),
-    }
-}
-
-/// Looks at the size that the header claims before unpacking anything.
-fn decode(bytes: &[u8]) -> Result<RgbaImage, Box<dyn std::error::Error>> {
-    if bytes.len() > MAX_PICTURE_BYTES {
-        return Err(format!("the file is larger than the limit of {} MiB", MAX_PICTURE_BYTES >> 20).into());
-    }
-    let mut file = ImageReader::new(Cursor::new(bytes)).with_guessed_format()?;
-    if !file.format().is_some_and(|format| format.reading_enabled()) {
-        return Err("expected a PNG, GIF or JPEG file".into());
-    }
-    let mut limits = image::Limits::default();
-    limits.max_alloc = Some(MAX_PIXELS * 8);
-    file.limits(limits);
-    let mut decoder = file.into_decoder()?;
-    let (width, height) = decoder.dimensions();
-    check_size(width.into(), height.into())?;
-    let orientation = decoder.orientation()?;
-    let mut picture = DynamicImage::from_decoder(decoder)?;
-    picture.apply_orientation(orientation);
-    Ok(picture.into_rgba8())
+/// Counted from 1. Tabs in an indent that every row shares do no harm.
+fn row_with_a_stray_tab<'a>(rows: impl Iterator<Item = &'a str>, indent: usize) -> Option<usize> {
+    let mut shared = None;
+    let (number, _) = (1..).zip(rows).filter(|(_, row)| !row.is_empty()).find(|(_, row)| {
+        let tabs = row.matches('\t').count();
+        row.chars().skip(indent).any(|symbol| symbol == '\t') || tabs != *shared.get_or_insert(tabs)
+    })?;
+    Some(number)
 }
 
 struct ColourMatcher {

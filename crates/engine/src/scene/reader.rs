@@ -1,13 +1,20 @@
-//! What reading one scene needs throughout: its materials, its pictures, and a tally of what it would cost.
+//! What reading one scene needs throughout: its materials, its pictures, its warnings and a tally of its cost.
 
+use std::fmt::Display;
 use std::io;
 
-use super::figure;
 use crate::base::math::Rect;
 use crate::document::{Table, quoted};
-use crate::{Area, Error, Material, Materials, Settings};
+use crate::{Edges, Error, Material, Materials, Settings};
 
 pub(super) type Pictures<'a> = &'a mut dyn FnMut(&str) -> io::Result<Vec<u8>>;
+
+/// Enough to show what kind of slip a file has. One that a program wrote may have thousands.
+const MAX_WARNINGS: usize = 8;
+
+pub(super) fn cells_in(bounds: Rect) -> u64 {
+    bounds.width() as u64 * bounds.height() as u64
+}
 
 /// A few lines can ask for any amount of time or memory, so each cost is charged before it is spent.
 pub(super) struct Budget {
@@ -39,8 +46,11 @@ pub(super) struct Reader<'a> {
     pub bodies: Budget,
     pub body_pixels: Budget,
     pub raster_pixels: Budget,
-    painted_cells: Budget,
-    world: Rect,
+    pub painted_cells: Budget,
+    pub world: Rect,
+    pub edges: Edges,
+    pub picture_names: Vec<String>,
+    pub warnings: Vec<Error>,
 }
 
 impl<'a> Reader<'a> {
@@ -53,6 +63,16 @@ impl<'a> Reader<'a> {
             raster_pixels: Budget::new(1 << 27, "pixels in maps and pictures"),
             painted_cells: Budget::new(4 * Settings::MAX_CELLS, "cells in fills and actions"),
             world: Rect::new(0, 0, settings.width as i32, settings.height as i32),
+            edges: settings.edges,
+            picture_names: Vec::new(),
+            warnings: Vec::new(),
+        }
+    }
+
+    /// Notes a likely slip in a scene that opens all the same.
+    pub fn warn(&mut self, table: Table<'_>, key: &str, cause: impl Display) {
+        if self.warnings.len() < MAX_WARNINGS {
+            self.warnings.push(table.error(key, cause));
         }
     }
 
@@ -73,17 +93,5 @@ impl<'a> Reader<'a> {
             };
             table.error(key, format!("there is no material {}{hint}", quoted(&name)))
         })
-    }
-
-    /// The area of a fill or an action, split by material. Only its part inside the world costs anything.
-    pub fn areas_in_world(
-        &mut self,
-        table: Table<'_>,
-        material: Option<Material>,
-    ) -> Result<Vec<(Area, Material)>, Error> {
-        let areas = figure::read(table, material, |_| true, self)?;
-        let cells = areas.iter().map(|(area, _)| figure::cells_in(area.bounds().intersection(self.world))).sum();
-        self.painted_cells.charge(cells, table, figure::key_in(table).unwrap_or_default())?;
-        Ok(areas)
     }
 }

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::blame;
+use super::figure::blame;
 use super::reader::Reader;
 use crate::document::Table;
 use crate::{Edges, Error, Hills, Settings};

@@ -64,8 +64,17 @@ impl World {
     /// Adds a body. If its area is in several parts, each becomes a body, and this returns the largest.
     /// A body of fewer than 12 pixels crumbles in the next step.
     pub fn spawn(&mut self, body: Body) -> Result<BodyId, Error> {
+        self.spawn_at(&body, None)
+    }
+
+    /// With a `position`, its centre of mass starts there, and nothing is disturbed where its area lies.
+    pub(crate) fn spawn_at(&mut self, body: &Body, position: Option<Vec2>) -> Result<BodyId, Error> {
         body.check(self.materials())?;
-        let (shape, placement) = body.build(self.materials())?;
+        let (shape, mut placement) = body.build(self.materials())?;
+        if let Some(position) = position {
+            Error::unless_bounded("position", position, MAX_POSITION)?;
+            placement.pose.position = position;
+        }
         self.sim.spawn(&shape, &body.traits, placement, Self::MAX_BODIES)
     }
 

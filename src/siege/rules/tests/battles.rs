@@ -122,8 +122,8 @@ fn misses(difficulty: Difficulty) -> Vec<f32> {
         (Battle::new(&level, Setup { difficulty, ..Setup::default() }, tuning()), Vec::new());
     while battle.outcome().is_none() {
         battle.step();
-        misses.extend(battle.happenings().iter().filter_map(|happening| match happening {
-            Happening::Landed { at, .. } => Some((at.x - 200.0).abs()),
+        misses.extend(battle.events().iter().filter_map(|event| match event {
+            BattleEvent::Landed { at, .. } => Some((at.x - 200.0).abs()),
             _ => None,
         }));
     }
@@ -155,7 +155,7 @@ fn a_soak_of_bot_against_bot_keeps_the_ledger_and_stays_small() {
     let minutes = std::env::var("SOAK_MINUTES").map_or(1, |text| text.parse().unwrap());
     let mut level = Level::skirmish(1, &Assets::builtin()).unwrap();
     level.time_limit = u64::MAX;
-    level.musters.iter_mut().for_each(|muster| muster.shots = Shot::ALL.to_vec());
+    level.sides.iter_mut().for_each(|side_setup| side_setup.shots = Shot::ALL.to_vec());
     let mut battle = start(&level, [Player::Bot; 2], 1);
     for minute in 1..=minutes {
         for _ in 0..steps_in(60.0) {

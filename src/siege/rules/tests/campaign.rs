@@ -29,12 +29,23 @@ fn no_generated_castle_falls_by_itself() {
     (0..8).for_each(|seed| assert_stands(&Level::skirmish(seed, &Assets::builtin()).unwrap()));
 }
 
+fn assert_won_with_three_stars(level: &Level) {
+    assert!((0..4).any(|seed| finish(&mut start(level, [Player::Bot; 2], seed)).stars == 3), "{}", level.title);
+}
+
 #[test]
 fn the_bot_wins_every_level_with_three_stars() {
-    for level in campaign() {
-        let is_won = (0..4).any(|seed| finish(&mut start(&level, [Player::Bot; 2], seed)).stars == 3);
-        assert!(is_won, "{}", level.title);
+    campaign().for_each(|level| assert_won_with_three_stars(&level));
+}
+
+#[test]
+fn the_bot_wins_every_exported_level_with_three_stars() {
+    let assets = Assets::builtin();
+    for path in (1..=CAMPAIGN_LEVELS).map(Level::path) {
+        let text = exported(&assets.bytes(&path).unwrap());
+        assert_won_with_three_stars(&Level::parse(&path, text.as_bytes(), &assets).unwrap());
     }
+    assert_eq!(assets.take_warnings(), [""; 0]);
 }
 
 #[test]
@@ -50,11 +61,11 @@ fn the_enemy_neither_loses_nor_wins_by_itself_in_half_a_minute() {
 fn a_beginner_who_is_out_by_a_twentieth_wins_the_first_level_within_a_minute() {
     let level = campaign().next().unwrap();
     for seed in 0..6 {
-        let (mut battle, mut dice) = (start(&level, [Player::Human, Player::Bot], seed), dice::Dice::new(seed, 1));
+        let (mut battle, mut rng) = (start(&level, [Player::Human, Player::Bot], seed), rng::Rng::new(seed, 1));
         while battle.outcome().is_none() && battle.steps() < steps_in(60.0).into() {
             if battle.steps().is_multiple_of(steps_in(6.0).into()) {
                 let aim = battle.suggested_aim(Side::Blue).unwrap();
-                let aim = aim + dice.within(aim.length() / 20.0);
+                let aim = aim + rng.within(aim.length() / 20.0);
                 _ = battle.command(Side::Blue, Command::Fire { shot: Shot::Stone, aim });
             }
             battle.step();

@@ -1,7 +1,5 @@
 //! Levels, tuning and stored pieces.
 
-use sandcastle_engine::Scene;
-
 use super::*;
 
 const PIECES: &str = include_str!("pieces-v1.json");
@@ -61,17 +59,46 @@ fn no_small_change_to_a_plan_panics() {
 }
 
 #[test]
-fn exported_pieces_make_the_same_level() {
-    let level = parse(LEVEL).unwrap();
-    let text = Scene::export(&level.world).unwrap() + &level.pieces.to_siege_table("A \"copy\"").unwrap();
-    let copy = parse(&text).unwrap();
-    let roll = |level: &Level| {
-        let mut roll: Vec<_> =
-            level.pieces.figures.iter().map(|f| (f.position.cell(), f.role.name(), f.orders.is_guard)).collect();
-        roll.sort_unstable();
-        roll
+fn a_level_is_the_same_after_a_save_and_an_export() {
+    let (level, copy) = (parse(LEVEL).unwrap(), parse(&exported(LEVEL.as_bytes())).unwrap());
+    let facts = |level: &Level| {
+        let Level { title, hint, sky, focus, stars, backdrops, excavations, time_limit, gusts, .. } = level;
+        let sides = Side::BOTH.map(|side| level.sides[side.index()].with_places_of(&level.pieces, side, &level.world));
+        format!("{:?}", (title, hint, sky, focus, stars, backdrops, excavations, time_limit, gusts, sides))
     };
-    assert_eq!((&*copy.title, roll(&copy)), ("A \"copy\"", roll(&level)));
+    assert_eq!(facts(&copy), facts(&level));
+    assert!(!copy.backdrops.is_empty() && copy.pieces.figures.len() == 6);
+}
+
+#[test]
+fn pieces_that_make_no_level_keep_their_places() {
+    let mut yard = Yard::new().figure(Role::King, Side::Red, 20.25).figure(Role::King, Side::Red, 90.5);
+    [50.0, 70.0].into_iter().for_each(|x| yard.pieces.add_catapult(Side::Red, Vec2::new(x, FLOOR)));
+    let text = SavedSiege::new(yard.pieces.clone(), false, None).export(&yard.world, "Yard").unwrap();
+    assert_eq!(SavedSiege::build(&scene(text.as_bytes())).unwrap().1.pieces, yard.pieces);
+}
+
+#[test]
+fn a_level_as_people_type_it_is_the_same_or_explained() {
+    let read = |text: &str| {
+        let assets = Assets::builtin();
+        let level = Level::parse("a.toml", text.as_bytes(), &assets).unwrap();
+        ((level.world.hash(), level.sky, level.sides[0].stock.of(Shot::Bomb)), assets.take_warnings().concat())
+    };
+    let (keys, plan) = LEVEL.split_at(LEVEL.find("'''").unwrap());
+    for same in
+        [LEVEL.replace("bomb", "Bomb").replace("dusk", "Dusk"), format!("{keys}{}", plan.replace("  ", "\u{A0}\u{A0}"))]
+    {
+        assert_eq!(read(&same), (read(LEVEL).0, String::new()));
+    }
+    let warning = read(&LEVEL.replace("dusk", "duks")).1;
+    assert!(warning.starts_with("a.toml:10: there is no sky \"duks\"") && warning.contains("dusk"), "{warning}");
+}
+
+#[test]
+fn a_scene_opens_without_the_part_of_its_siege_that_is_wrong() {
+    let (_, siege, warnings) = SavedSiege::build(&scene(LEVEL.replace("hint =", "hnit =").as_bytes())).unwrap();
+    assert_eq!((siege.pieces.figures.len(), warnings.len()), (6, 1));
 }
 
 #[test]

@@ -7,7 +7,7 @@ mod files;
 
 use std::rc::Rc;
 
-use sandcastle_engine::{Area, Edges, Materials, Settings, Vec2, World};
+use sandcastle_engine::{Area, Edges, Materials, Scene, Settings, Vec2, World};
 
 use super::*;
 use crate::shell::assets::Assets;
@@ -20,7 +20,7 @@ struct Yard {
     world: World,
     pieces: Pieces,
     tuning: Rc<Tuning>,
-    happenings: Vec<Happening>,
+    events: Vec<BattleEvent>,
 }
 
 impl Yard {
@@ -28,7 +28,7 @@ impl Yard {
         let mut settings = Settings::new(400, 160);
         settings.edges = Edges::Sky;
         let world = World::with_settings(settings, Materials::builtin()).unwrap();
-        Self { world, pieces: Pieces::default(), tuning: tuning(), happenings: Vec::new() }
+        Self { world, pieces: Pieces::default(), tuning: tuning(), events: Vec::new() }
             .with("bedrock", [0, 140, 400, 20])
     }
 
@@ -46,14 +46,14 @@ impl Yard {
         for _ in 0..steps_in(seconds) {
             self.world.step();
             self.pieces.step(&mut self.world, &self.tuning);
-            self.happenings.extend(self.pieces.happenings());
+            self.events.extend(self.pieces.events());
         }
         self
     }
 
     fn first_death(&self) -> Option<Harm> {
-        self.happenings.iter().find_map(|happening| match happening {
-            Happening::Died { harm, .. } => Some(*harm),
+        self.events.iter().find_map(|event| match event {
+            BattleEvent::Died { harm, .. } => Some(*harm),
             _ => None,
         })
     }
@@ -61,6 +61,16 @@ impl Yard {
 
 fn tuning() -> Rc<Tuning> {
     Tuning::load(&Assets::builtin())
+}
+
+fn scene(bytes: &[u8]) -> Scene {
+    Scene::parse("a.toml", bytes, &Materials::builtin(), |_| Err(std::io::ErrorKind::NotFound.into())).unwrap()
+}
+
+/// By way of a save.
+fn exported(level: &[u8]) -> String {
+    let (world, siege, _) = SavedSiege::build(&scene(level)).unwrap();
+    SavedSiege::from_bytes(&siege.to_bytes()).unwrap().export(&world, "Untitled").unwrap()
 }
 
 fn start(level: &Level, players: [Player; 2], seed: u64) -> Battle {

@@ -17,11 +17,10 @@ use crate::{
 const CELLS_PER_MAP: u32 = 1 << 18;
 
 impl Scene {
-    /// The text of a scene that starts where this world is now: its grid, bodies and joints, and the actions
-    /// still to come. It is read with the same materials.
+    /// The text of a scene that starts where this world is now: its grid, bodies, joints and grains in flight, the
+    /// actions still to come, and whatever in its materials differs from the built-in ones.
     ///
-    /// Every pixel is kept, but a scene holds less than a world. Shades and ages start afresh, grains in flight are
-    /// set down where they are, broken joints are left out, and the others take their lengths and angles from now.
+    /// Every pixel is kept. Shades and ages start afresh, and broken joints are left out.
     /// It fails if the world is past a scene's limits.
     pub fn export(world: &World) -> Result<String, Error> {
         let joints: Vec<JointState> = world.joints().filter_map(|id| world.joint(id)).filter(|j| !j.broken).collect();
@@ -31,6 +30,7 @@ impl Scene {
         writer.grid();
         world.matter().bodies.iter().for_each(|body| writer.body(body));
         joints.iter().for_each(|joint| writer.joint(joint));
+        writer.grains();
         world.schedule.iter().for_each(|scheduled| writer.action(scheduled));
         // Better to hear now than when the world is gone and the file will not open.
         let no_pictures = |_: &str| Err(std::io::ErrorKind::NotFound.into());
@@ -54,6 +54,11 @@ fn names(world: &World, joints: &[JointState]) -> BTreeMap<BodyId, String> {
         }
     }
     names
+}
+
+/// A body's mark in the grid lags it a little. A loose cell in that gap goes out as a grain, or loading would crush it.
+fn is_under_a_body(world: &World, x: i32, y: i32) -> bool {
+    world.cell(x, y).is_loose() && world.matter_at(x, y).1.is_some()
 }
 
 struct Writer<'a> {
@@ -110,9 +115,9 @@ impl Writer<'_> {
     }
 
     fn grid(&mut self) {
-        let (world, landed) = (self.world, landed_grains(self.world));
+        let world = self.world;
         let (bounds, band) = (world.grid().bounds(), (CELLS_PER_MAP / world.settings().width) as i32);
-        let material_at = |x: i32, y: i32| landed.get(&(x, y)).copied().unwrap_or_else(|| world.cell(x, y));
+        let material_at = |x: i32, y: i32| if is_under_a_body(world, x, y) { Material::AIR } else { world.cell(x, y) };
         for top in bounds.rows().step_by(band as usize) {
             let rows = top..bounds.bottom.min(top + band);
             let starts =
@@ -126,6 +131,21 @@ impl Writer<'_> {
                 let symbol = |x: i32, y: i32| world.materials().get(material_at(left + x, top + y)).symbol;
                 self.map([left, top], bounds.right - left, last + 1 - top, symbol);
             }
+        }
+    }
+
+    fn grains(&mut self) {
+        let (world, mut rows) = (self.world, BTreeMap::<Material, String>::new());
+        let flying = world.matter().grains().map(|grain| (grain.cell.material, grain.position, grain.velocity));
+        let covered = world.grid().bounds().cells().filter(|&(x, y)| is_under_a_body(world, x, y));
+        let covered = covered.map(|(x, y)| (world.cell(x, y), Vec2::centre_of(x, y), Vec2::ZERO));
+        for (material, Vec2 { x, y }, Vec2 { x: right, y: down }) in flying.chain(covered) {
+            *rows.entry(material).or_default() += &format!("{x} {y} {right:.1} {down:.1}\n");
+        }
+        for (material, rows) in rows {
+            self.line("\n[[grains]]");
+            self.material(material);
+            self.words("rows", &rows);
         }
     }
 
@@ -235,18 +255,4 @@ impl Writer<'_> {
             }
         }
     }
-}
-
-/// An empty cell for each grain in flight: its own, or the nearest above or below it, or one in a later column.
-fn landed_grains(world: &World) -> BTreeMap<(i32, i32), Material> {
-    let (bounds, mut landed) = (world.grid().bounds(), BTreeMap::new());
-    for grain in world.matter().grains() {
-        let (x, y) = grain.position.cell();
-        let (x, y) = (x.clamp(0, bounds.right - 1), y.clamp(0, bounds.bottom - 1));
-        let column = |x: i32| (0..=y).rev().chain(y + 1..bounds.bottom).map(move |y| (x, y));
-        let mut places = (x..bounds.right).chain(0..x).flat_map(column);
-        let free = places.find(|&(x, y)| world.grid().material(x, y) == Material::AIR && !landed.contains_key(&(x, y)));
-        landed.extend(free.map(|place| (place, grain.cell.material)));
-    }
-    landed
 }

@@ -4,15 +4,15 @@ use sandcastle_engine::{Vec2, World};
 
 /// SplitMix64.
 #[derive(Clone, Debug)]
-pub struct Dice(u64);
+pub struct Rng(u64);
 
-impl Dice {
+impl Rng {
     /// Different `purpose`s give unrelated throws from one seed.
     pub fn new(seed: u64, purpose: u64) -> Self {
         Self(Self(seed).bits() ^ Self(!purpose).bits())
     }
 
-    /// For one happening, so that there is no state to save.
+    /// For one event, so that there is no state to save.
     pub fn at(world: &World, place: Vec2) -> Self {
         Self::new(world.steps(), u64::from(place.x.to_bits()) << 32 | u64::from(place.y.to_bits()))
     }

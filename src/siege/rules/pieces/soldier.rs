@@ -1,12 +1,12 @@
 //! What a soldier does of his own accord: march, hop, dig, turn back and fight.
 
 use sandcastle_engine::{Area, Kind, Material, QueryFilter, Vec2, World};
-use serde::{Deserialize, Serialize};
 
-use super::dice::Dice;
+use super::ballistics;
 use super::figure::{Freedom, HEIGHT};
 use super::footing::Touch;
-use super::{Activity, Figure, Happening, Role, STEP_SECONDS, Spear, Tuning, ballistics, steps_in};
+use crate::siege::rules::rng::Rng;
+use crate::siege::rules::{Activity, BattleEvent, Figure, Role, STEP_SECONDS, Spear, Tuning, steps_in};
 
 /// One throw or stroke lasts this long, and acts half way through.
 pub const WORK_STEPS: u32 = 32;
@@ -26,14 +26,6 @@ const WADING_PACE: f32 = 0.6;
 const BREATH_PIXELS: i32 = 24;
 /// Looking for a foe takes a ray, so he does it only this often.
 const STEPS_BETWEEN_LOOKS: u64 = 8;
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Orders {
-    /// A guard keeps his post.
-    pub is_guard: bool,
-    retreat_steps: u32,
-    rest_steps: u32,
-}
 
 /// What a soldier knows of the others.
 #[derive(Clone, Copy)]
@@ -58,7 +50,7 @@ impl Figure {
         tuning: &Tuning,
         freedom: Freedom,
         outlook: Outlook,
-        happenings: &mut Vec<Happening>,
+        events: &mut Vec<BattleEvent>,
     ) -> Option<Attack> {
         self.orders.rest_steps = self.orders.rest_steps.saturating_sub(1);
         self.orders.retreat_steps = self.orders.retreat_steps.saturating_sub(1);
@@ -70,7 +62,7 @@ impl Figure {
             }
         } else if self.activity == Activity::Work && self.activity_steps < WORK_STEPS {
             if self.activity_steps == WORK_STEPS / 2 {
-                return self.work(world, tuning, outlook, happenings);
+                return self.work(world, tuning, outlook, events);
             }
         } else if let Some(foe) =
             outlook.foe.filter(|&foe| freedom != Freedom::Airborne && self.engages(world, tuning, foe))
@@ -203,17 +195,17 @@ impl Figure {
         world: &mut World,
         tuning: &Tuning,
         outlook: Outlook,
-        out: &mut Vec<Happening>,
+        out: &mut Vec<BattleEvent>,
     ) -> Option<Attack> {
         match outlook.foe.filter(|&foe| self.can_hit(world, tuning, foe)) {
             Some(_) if self.role == Role::Sapper => Some(Attack::Strike),
             Some(foe) => {
                 self.orders.rest_steps = steps_in(tuning.spear.rest_seconds);
                 let hand = self.chest() + Vec2::new(0.0, -5.0);
-                let target = foe + Dice::at(world, hand).within(tuning.spear.scatter);
+                let target = foe + Rng::at(world, hand).within(tuning.spear.scatter);
                 let seconds = ((target - hand).length() / tuning.spear.speed).max(0.1);
                 let velocity = ballistics::launch(hand, target, Vec2::new(0.0, world.settings().gravity), seconds);
-                out.push(Happening::SpearThrown { at: hand });
+                out.push(BattleEvent::SpearThrown { at: hand });
                 Some(Attack::Throw(Spear::new(self.side, hand, velocity)))
             }
             None => {
@@ -237,16 +229,16 @@ impl Figure {
         Some((Area::rect(left, floor - height, width, height), wall))
     }
 
-    fn dig(&self, world: &mut World, tuning: &Tuning, goal: Option<Vec2>, happenings: &mut Vec<Happening>) {
+    fn dig(&self, world: &mut World, tuning: &Tuning, goal: Option<Vec2>, events: &mut Vec<BattleEvent>) {
         let Some((cut, material)) = self.next_cut(world, tuning, goal) else { return };
         let dug = world.dig(cut).map_or(0, |dug| dug.total());
         let at = self.chest() + Vec2::new(self.facing * REACH as f32, 0.0);
         let spoil = world.materials().get(material).rubble.unwrap_or(material);
-        let mut dice = Dice::at(world, at);
+        let mut rng = Rng::at(world, at);
         for _ in 0..dug / 8 {
-            _ = world.throw_grain(spoil, self.chest(), Vec2::new(-self.facing * 60.0, -40.0) + dice.within(20.0));
+            _ = world.throw_grain(spoil, self.chest(), Vec2::new(-self.facing * 60.0, -40.0) + rng.within(20.0));
         }
-        happenings.push(Happening::Dug { at, material });
+        events.push(BattleEvent::Dug { at, material });
     }
 }
 

@@ -4,7 +4,7 @@ use sandcastle_engine::{Event, Vec2, World};
 use serde::{Deserialize, Serialize};
 
 use super::footing::{self, Touch};
-use super::{Happening, Point, STEP_SECONDS, Side, Tuning};
+use crate::siege::rules::{BattleEvent, Point, STEP_SECONDS, Side, Tuning};
 
 /// Pixels from its middle to each wheel.
 const WHEELS: i32 = 10;
@@ -54,7 +54,7 @@ impl Catapult {
     }
 
     /// Returns whether it is still there.
-    pub(super) fn step(&mut self, world: &World, tuning: &Tuning, happenings: &mut Vec<Happening>) -> bool {
+    pub(super) fn step(&mut self, world: &World, tuning: &Tuning, events: &mut Vec<BattleEvent>) -> bool {
         self.steps_since_shot = self.steps_since_shot.saturating_add(1);
         // Its crew haul it out of any rubble, or one sandbag would end the battle.
         if [1.0, 14.0, 28.0].iter().any(|&up| self.is_clogged(world, up)) {
@@ -67,14 +67,14 @@ impl Catapult {
         }
         if !self.wrecked && !self.is_spared && self.is_hit(world, tuning) {
             (self.wrecked, self.reload) = (true, 0.0);
-            happenings.push(Happening::Wrecked { side: self.side, at: self.position });
+            events.push(BattleEvent::Wrecked { side: self.side, at: self.position });
         }
         if !self.is_ready() {
             let seconds = if self.wrecked { tuning.catapult.repair_seconds } else { tuning.catapult.reload_seconds };
             self.reload = (self.reload + STEP_SECONDS / seconds).min(1.0);
             if self.is_ready() {
                 self.is_spared = std::mem::take(&mut self.wrecked);
-                happenings.push(Happening::Reloaded { side: self.side });
+                events.push(BattleEvent::Reloaded { side: self.side });
             }
         }
         !footing::is_lost(world, self.position)

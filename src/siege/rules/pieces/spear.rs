@@ -4,7 +4,7 @@ use sandcastle_engine::{Kind, Vec2, World};
 use serde::{Deserialize, Serialize};
 
 use super::footing::{self, Touch};
-use super::{Figure, Happening, Harm, Point, STEP_SECONDS, Side, Tuning, steps_in};
+use crate::siege::rules::{BattleEvent, Figure, Harm, Point, STEP_SECONDS, Side, Tuning, steps_in};
 
 /// Pixels per second. A spear that has dropped out of a wall, or slowed in water, hurts nobody.
 const HARMLESS_SPEED: f32 = 50.0;
@@ -30,7 +30,7 @@ pub struct Spear {
 }
 
 impl Spear {
-    pub(super) fn new(side: Side, position: Vec2, velocity: Vec2) -> Self {
+    pub fn new(side: Side, position: Vec2, velocity: Vec2) -> Self {
         let direction = velocity.normalized();
         Self { side, position, direction, stuck: false, velocity, steps_left: LONGEST_FLIGHT_STEPS }
     }
@@ -41,7 +41,7 @@ impl Spear {
         world: &World,
         tuning: &Tuning,
         figures: &mut [Figure],
-        out: &mut Vec<Happening>,
+        out: &mut Vec<BattleEvent>,
     ) -> bool {
         self.steps_left = self.steps_left.saturating_sub(1);
         let touch = Touch::of(world, self.position);
@@ -68,7 +68,7 @@ impl Spear {
             if Touch::of(world, self.position).is_firm {
                 (self.stuck, self.velocity) = (true, Vec2::ZERO);
                 self.steps_left = self.steps_left.min(steps_in(tuning.spear.stuck_seconds));
-                out.extend((speed > HARMLESS_SPEED).then_some(Happening::SpearStuck { at: self.position }));
+                out.extend((speed > HARMLESS_SPEED).then_some(BattleEvent::SpearStuck { at: self.position }));
                 break;
             }
         }

@@ -2,7 +2,7 @@
 
 use sandcastle_engine::{BodyRef, Edges, Kind, Material, Vec2, World};
 
-use super::STEP_SECONDS;
+use crate::siege::rules::STEP_SECONDS;
 
 /// Pixels per second. It bounds the cells that a piece crosses in a step.
 const TOP_SPEED: f32 = 480.0;

@@ -1,11 +1,28 @@
 //! Everything of the siege that is not matter. It steps on any world, with or without a battle.
 
-use sandcastle_engine::{Material, Vec2, World};
+pub mod ballistics;
+mod banner;
+mod catapult;
+mod event;
+mod figure;
+mod flight;
+pub mod footing;
+mod soldier;
+mod spear;
+
+use sandcastle_engine::{Vec2, World};
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::ballistics::{self, Lob};
-use super::soldier::{Attack, Outlook};
-use super::{Activity, Banner, Catapult, Figure, Flight, Harm, Role, Shot, Side, Spear, Tuning, shot};
+use self::ballistics::Lob;
+pub use self::banner::Banner;
+pub use self::catapult::Catapult;
+pub use self::event::BattleEvent;
+pub use self::figure::Figure;
+pub use self::flight::Flight;
+pub use self::soldier::WORK_STEPS;
+use self::soldier::{Attack, Outlook};
+pub use self::spear::Spear;
+use super::{Activity, Harm, Role, Shot, Side, Tuning};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Pieces {
@@ -18,27 +35,12 @@ pub struct Pieces {
     serial: u32,
     /// Soldiers stand still, though the world can still hurt them.
     #[serde(skip)]
-    pub(super) is_truce: bool,
+    pub is_truce: bool,
     #[serde(skip)]
-    pub(super) happenings: Vec<Happening>,
-    /// How many of the happenings were already there at the end of the last step.
+    pub events: Vec<BattleEvent>,
+    /// How many of the events were already there at the end of the last step.
     #[serde(skip)]
     handed_out: usize,
-}
-
-/// What the view should make a sound or a puff for. The world's own events tell of impacts and blasts.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Happening {
-    Fired { side: Side, shot: Shot, at: Vec2 },
-    Landed { side: Side, shot: Shot, at: Vec2 },
-    Reloaded { side: Side },
-    Wrecked { side: Side, at: Vec2 },
-    Recruited { side: Side, role: Role, at: Vec2 },
-    SpearThrown { at: Vec2 },
-    SpearStuck { at: Vec2 },
-    Dug { at: Vec2, material: Material },
-    Hurt { side: Side, role: Role, at: Vec2, harm: Harm },
-    Died { side: Side, role: Role, at: Vec2, harm: Harm },
 }
 
 impl Pieces {
@@ -48,7 +50,7 @@ impl Pieces {
     }
 
     /// A spearman who keeps his post.
-    pub(super) fn add_guard(&mut self, side: Side, feet: Vec2) {
+    pub fn add_guard(&mut self, side: Side, feet: Vec2) {
         self.add_figure(Role::Spearman, side, feet);
         if let Some(guard) = self.figures.last_mut() {
             guard.orders.is_guard = true;
@@ -79,9 +81,24 @@ impl Pieces {
         self.catapults.iter().find(|catapult| catapult.side == side)
     }
 
+    /// Says what a level needs and these lack.
+    pub fn check_playable(&self) -> Result<(), String> {
+        for side in Side::BOTH {
+            let kings = self.figures.iter().filter(|figure| figure.side == side && figure.role == Role::King).count();
+            let catapults = self.catapults.iter().filter(|catapult| catapult.side == side).count();
+            if kings != 1 {
+                return Err(format!("a level needs one {} king, and this has {kings}", side.name()));
+            }
+            if catapults > 1 || (catapults == 0 && side == Side::Blue) {
+                return Err(format!("a level needs one {} catapult, and this has {catapults}", side.name()));
+            }
+        }
+        Ok(())
+    }
+
     /// What happened in the last step, and in the commands before it.
-    pub fn happenings(&self) -> &[Happening] {
-        &self.happenings[..self.handed_out]
+    pub fn events(&self) -> &[BattleEvent] {
+        &self.events[..self.handed_out]
     }
 
     /// Fires the catapult at this place in `catapults`. Returns whether a shot flew.
@@ -94,7 +111,7 @@ impl Pieces {
         let Ok(flight) = Flight::launch(world, tuning, (side, shot), (at, velocity), self.serial) else { return false };
         (catapult.reload, catapult.steps_since_shot, catapult.is_spared) = (0.0, 0, false);
         self.shots.push(flight);
-        self.happenings.push(Happening::Fired { side, shot, at });
+        self.events.push(BattleEvent::Fired { side, shot, at });
         true
     }
 
@@ -117,18 +134,18 @@ impl Pieces {
 
     /// Call it once after each step of the world.
     pub fn step(&mut self, world: &mut World, tuning: &Tuning) {
-        self.happenings.drain(..self.handed_out);
-        self.shots.retain_mut(|flight| flight.step(world, tuning, &mut self.happenings));
-        shot::sweep_litter(world);
-        self.catapults.retain_mut(|catapult| catapult.step(world, tuning, &mut self.happenings));
+        self.events.drain(..self.handed_out);
+        self.shots.retain_mut(|flight| flight.step(world, tuning, &mut self.events));
+        flight::sweep_litter(world);
+        self.catapults.retain_mut(|catapult| catapult.step(world, tuning, &mut self.events));
         self.banners.retain_mut(|banner| banner.step(world));
         (0..self.figures.len()).for_each(|index| self.step_figure(index, world, tuning));
-        self.spears.retain_mut(|spear| spear.step(world, tuning, &mut self.figures, &mut self.happenings));
+        self.spears.retain_mut(|spear| spear.step(world, tuning, &mut self.figures, &mut self.events));
         for dead in self.figures.extract_if(.., |figure| figure.health <= 0.0) {
             let Figure { side, role, position: at, last_harm: harm, .. } = dead;
-            self.happenings.push(Happening::Died { side, role, at, harm });
+            self.events.push(BattleEvent::Died { side, role, at, harm });
         }
-        self.handed_out = self.happenings.len();
+        self.handed_out = self.events.len();
     }
 
     fn step_figure(&mut self, index: usize, world: &mut World, tuning: &Tuning) {
@@ -137,21 +154,21 @@ impl Pieces {
         let foe_at = foe.map(|foe| self.figures[foe].chest());
         let goal = self.king(side.other()).map(|king| king.position).or(foe_at);
         let figure = &mut self.figures[index];
-        let freedom = figure.endure(world, tuning, &mut self.happenings);
+        let freedom = figure.endure(world, tuning, &mut self.events);
         if self.is_truce && !figure.is_in_distress() {
             return figure.begin(Activity::Stand);
         }
-        match (figure.act(world, tuning, freedom, Outlook { foe: foe_at, goal }, &mut self.happenings), foe) {
+        match (figure.act(world, tuning, freedom, Outlook { foe: foe_at, goal }, &mut self.events), foe) {
             (Some(Attack::Throw(spear)), _) => self.spears.push(spear),
             (Some(Attack::Strike), Some(foe)) => {
-                self.figures[foe].wound(Harm::Pick, tuning.harm.pick, tuning, &mut self.happenings);
+                self.figures[foe].wound(Harm::Pick, tuning.harm.pick, tuning, &mut self.events);
             }
             _ => {}
         }
     }
 
     /// A place in `figures`.
-    pub(super) fn nearest_foe(&self, side: Side, point: Vec2) -> Option<usize> {
+    pub fn nearest_foe(&self, side: Side, point: Vec2) -> Option<usize> {
         let foes = self.figures.iter().enumerate().filter(|(_, figure)| figure.side != side);
         let distances = foes.map(|(index, foe)| (index, (foe.position - point).dot(foe.position - point)));
         distances.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(index, _)| index)

@@ -4,7 +4,7 @@ use sandcastle_engine::{Vec2, World};
 use serde::{Deserialize, Serialize};
 
 use super::footing;
-use super::{Point, Side};
+use crate::siege::rules::{Point, STEP_SECONDS, Side};
 
 /// Degrees in each step that it keels over by while it falls.
 const KEELING: f32 = 3.0;
@@ -33,7 +33,7 @@ impl Banner {
         let turn = match footing::settle(world, &mut self.position, &mut self.velocity, 2) {
             Some(floor) => {
                 self.is_planted = true;
-                floor.body.map_or(0.0, |body| body.spin() * super::STEP_SECONDS)
+                floor.body.map_or(0.0, |body| body.spin() * STEP_SECONDS)
             }
             None if self.is_planted => KEELING.copysign(self.angle),
             None => 0.0,

@@ -1,9 +1,9 @@
 //! Arcs under gravity and wind.
 
 use sandcastle_engine::{QueryFilter, Vec2, World};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
-use super::Tuning;
+use crate::siege::rules::Tuning;
 
 /// Degrees above level that an aimer tries, flattest first.
 const ELEVATIONS: [f32; 12] = [10.0, 17.0, 24.0, 31.0, 38.0, 45.0, 50.0, 55.0, 60.0, 64.0, 68.0, 72.0];
@@ -15,7 +15,7 @@ const CLEARANCE: f32 = 9.0;
 const AS_GOOD: f32 = 14.0;
 
 /// Which of the arcs that reach a target to take.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Lob {
     #[default]

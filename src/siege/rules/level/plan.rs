@@ -5,7 +5,7 @@ use std::ops::Range;
 use sandcastle_engine::{Area, Body, Document, Error, Kind, Material, Vec2, World};
 use serde::Deserialize;
 
-use super::{Pieces, Role, Side};
+use crate::siege::rules::{Pieces, Role, Side};
 
 /// A tile has a character's proportions, so a plan looks like its castle.
 pub const TILE_WIDTH: i32 = 4;
@@ -19,7 +19,7 @@ const MOST_TILES: usize = 100_000;
 const MARKS: [char; 4] = ['@', '&', 'P', 'i'];
 
 #[derive(Deserialize)]
-pub struct CastleKeys {
+struct CastleKeys {
     side: Option<Side>,
     /// The bottom left corner.
     at: [i16; 2],
@@ -28,14 +28,16 @@ pub struct CastleKeys {
     grid: Option<String>,
 }
 
+/// An upright run of back wall, a tile wide: x, y and height.
+pub type Strip = [i16; 3];
+
 /// What castles hold besides matter.
 #[derive(Default)]
 pub struct Furnishings {
     pub pieces: Pieces,
-    /// Strips of back wall, as x, y, width and height.
-    pub rooms: Vec<[i32; 4]>,
-    /// The same, from plans that have no blocks to fall down.
-    pub excavations: Vec<[i32; 4]>,
+    pub rooms: Vec<Strip>,
+    /// The back walls of plans that have no blocks to fall down.
+    pub excavations: Vec<Strip>,
 }
 
 /// Builds each `[[siege.castle]]` of a scene in its world.
@@ -68,7 +70,12 @@ struct Block {
 
 impl<'a> Plan<'a> {
     fn new(keys: &'a CastleKeys) -> Self {
-        Self { keys, rows: keys.plan.trim_end().lines().map(|line| line.trim_end().chars().collect()).collect() }
+        // Web pages and word processors put in no-break spaces.
+        let tile = |symbol: char| if symbol.is_whitespace() && symbol != '\t' { ' ' } else { symbol };
+        Self {
+            keys,
+            rows: keys.plan.trim_end().lines().map(|line| line.trim_end().chars().map(tile).collect()).collect(),
+        }
     }
 
     fn build(&self, world: &mut World, furnishings: &mut Furnishings) -> Result<(), String> {
@@ -196,9 +203,10 @@ impl<'a> Plan<'a> {
 
     fn closing(&self, row: usize, column: usize, closer: char) -> Result<usize, String> {
         let found = self.rows[row][column..].iter().position(|&symbol| symbol == closer);
+        let advice = if closer == '\\' { "; a plan keeps its backslashes only between '''" } else { "" };
         found
             .map(|offset| column + offset)
-            .ok_or_else(|| format!("this {} has no {closer} after it", self.tile(row, column)))
+            .ok_or_else(|| format!("this {} has no {closer} after it{advice}", self.tile(row, column)))
     }
 
     fn place(&self, mark: char, row: usize, column: usize, pieces: &mut Pieces) -> Result<(), String> {
@@ -215,7 +223,7 @@ impl<'a> Plan<'a> {
     }
 
     /// One strip for each upright run of tiles indoors: dots, and what stands between dots.
-    fn hang_backdrops(&self, backdrops: &mut Vec<[i32; 4]>) {
+    fn hang_backdrops(&self, backdrops: &mut Vec<Strip>) {
         let is_indoors = |row: usize, column: usize| match self.tile(row, column) {
             '.' => true,
             symbol if symbol == '|' || MARKS.contains(&symbol) => {
@@ -228,7 +236,7 @@ impl<'a> Plan<'a> {
             for column in (0..tiles.len()).filter(is_top) {
                 let (x, y) = self.corner(row, column);
                 let height = (row..).take_while(|&row| is_indoors(row, column)).count() as i32;
-                backdrops.push([x, y, TILE_WIDTH, height * TILE_HEIGHT + SETTLING]);
+                backdrops.push([x, y, height * TILE_HEIGHT + SETTLING].map(|part| part.min(i16::MAX.into()) as i16));
             }
         }
     }

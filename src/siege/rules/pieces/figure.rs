@@ -4,8 +4,7 @@ use sandcastle_engine::{Event, Kind, Vec2, World};
 use serde::{Deserialize, Serialize};
 
 use super::footing::{self, Touch};
-use super::soldier::Orders;
-use super::{Activity, Happening, Harm, Point, Role, STEP_SECONDS, Side, Tuning, steps_in};
+use crate::siege::rules::{Activity, BattleEvent, Harm, Point, Role, STEP_SECONDS, Side, Tuning, steps_in};
 
 pub const HEIGHT: i32 = 14;
 /// A wound shows for this many steps, and no second blow lands meanwhile.
@@ -37,7 +36,7 @@ pub struct Figure {
     pub burning: bool,
     #[serde(with = "Point")]
     pub(super) velocity: Vec2,
-    pub(super) orders: Orders,
+    pub orders: Orders,
     pub(super) last_harm: Harm,
     /// The highest that he has been since he last stood on steady ground. `None` until he first does.
     fell_from: Option<f32>,
@@ -52,6 +51,14 @@ pub enum Freedom {
     Wading,
     Airborne,
     Helpless,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Orders {
+    /// A guard keeps his post.
+    pub is_guard: bool,
+    pub(super) retreat_steps: u32,
+    pub(super) rest_steps: u32,
 }
 
 impl Figure {
@@ -76,7 +83,7 @@ impl Figure {
         }
     }
 
-    pub(super) fn chest(&self) -> Vec2 {
+    pub fn chest(&self) -> Vec2 {
         self.position - Vec2::new(0.0, 8.0)
     }
 
@@ -91,7 +98,7 @@ impl Figure {
         }
     }
 
-    pub(super) fn wound(&mut self, harm: Harm, amount: f32, tuning: &Tuning, happenings: &mut Vec<Happening>) {
+    pub(super) fn wound(&mut self, harm: Harm, amount: f32, tuning: &Tuning, events: &mut Vec<BattleEvent>) {
         if amount <= 0.0 || self.health <= 0.0 {
             return;
         }
@@ -99,12 +106,12 @@ impl Figure {
         self.last_harm = harm;
         if self.hurt_steps == 0 {
             self.hurt_steps = HURT_STEPS;
-            happenings.push(Happening::Hurt { side: self.side, role: self.role, at: self.position, harm });
+            events.push(BattleEvent::Hurt { side: self.side, role: self.role, at: self.position, harm });
         }
     }
 
     /// One step of standing, falling and getting hurt.
-    pub(super) fn endure(&mut self, world: &World, tuning: &Tuning, happenings: &mut Vec<Happening>) -> Freedom {
+    pub(super) fn endure(&mut self, world: &World, tuning: &Tuning, events: &mut Vec<BattleEvent>) -> Freedom {
         // A save may hold any number.
         self.facing = 1.0_f32.copysign(self.facing);
         self.activity_steps = self.activity_steps.wrapping_add(1);
@@ -131,7 +138,7 @@ impl Figure {
             (airless, choking),
         ];
         for (harm, amount) in harms {
-            self.wound(harm, amount, tuning, happenings);
+            self.wound(harm, amount, tuning, events);
         }
         match floor {
             _ if self.health <= 0.0 || lost > 0.0 || (mouth.is_firm && waist.is_firm) => Freedom::Helpless,

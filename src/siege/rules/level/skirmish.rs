@@ -2,9 +2,9 @@
 
 use sandcastle_engine::{Error, Materials, QueryFilter, Scene};
 
-use super::Side;
-use super::dice::Dice;
 use super::plan::TILE_WIDTH;
+use crate::siege::rules::Side;
+use crate::siege::rules::rng::Rng;
 
 const WIDTH: i32 = 2000;
 const HEIGHT: i32 = 400;
@@ -16,10 +16,10 @@ const FORECOURT: i32 = 90;
 type Building = Vec<String>;
 
 pub fn write(seed: u64, materials: &Materials) -> Result<String, Error> {
-    let mut dice = Dice::new(seed, 0);
+    let mut rng = Rng::new(seed, 0);
     // The same buildings on both sides would be dull, but the same number and strength is only fair.
-    let (masonry, storeys) = (dice.pick(["S", "B", "N"]), dice.pick([2, 3]));
-    let plans = Side::BOTH.map(|side| castle(side, masonry, storeys, &mut dice));
+    let (masonry, storeys) = (rng.pick(["S", "B", "N"]), rng.pick([2, 3]));
+    let plans = Side::BOTH.map(|side| castle(side, masonry, storeys, &mut rng));
     let widths = plans.each_ref().map(|plan| plan.lines().map(str::len).max().unwrap_or(0) as i32 * TILE_WIDTH);
     let lefts = [MARGIN, WIDTH - MARGIN - widths[1]];
     let catapults = [lefts[0] + widths[0] + FORECOURT / 2, lefts[1] - FORECOURT / 2];
@@ -34,7 +34,7 @@ pub fn write(seed: u64, materials: &Materials) -> Result<String, Error> {
     );
     let hills = Scene::parse("skirmish", text.as_bytes(), materials, |_| Ok(Vec::new()))?.build()?;
     text += "[siege]\ntitle = \"Skirmish\"\nhint = \"Mind the wind: it is a long way.\"\n";
-    let sky = dice.pick(["day", "dawn", "dusk"]);
+    let sky = rng.pick(["day", "dawn", "dusk"]);
     text += &format!("sky = \"{sky}\"\nstars = [6, 12]\nseconds = 900\ngusts = 10\n");
     for side in Side::BOTH {
         let (name, left, catapult) = (side.name(), lefts[side.index()], catapults[side.index()]);
@@ -50,8 +50,8 @@ pub fn write(seed: u64, materials: &Materials) -> Result<String, Error> {
     Ok(text)
 }
 
-fn castle(side: Side, masonry: &str, storeys: usize, dice: &mut Dice) -> String {
-    let mut buildings = [tower(dice), hall(dice), keep(storeys, dice), hall(dice), tower(dice), gatehouse(dice)];
+fn castle(side: Side, masonry: &str, storeys: usize, rng: &mut Rng) -> String {
+    let mut buildings = [tower(rng), hall(rng), keep(storeys, rng), hall(rng), tower(rng), gatehouse(rng)];
     if side == Side::Red {
         buildings.reverse();
     }
@@ -70,31 +70,31 @@ fn stack(sections: &[&[&str]]) -> Building {
     sections.iter().flat_map(|section| section.iter().rev()).map(|&row| row.to_owned()).collect()
 }
 
-fn tower(dice: &mut Dice) -> Building {
+fn tower(rng: &mut Rng) -> Building {
     let shaft: &[&str] = &[" [SSSSSS] ", " XXX..XXX ", " XXX..XXX ", " XXXXXXXX "];
     let spire: &[&str] = &[r"    /\    ", r"   /UU\   ", r"  /UUUU\  ", r" /UUUUUU\ ", "[SSSSSSSS]"];
     let battlements: &[&str] = &["XX  i   XX", "[SSSSSSSS]"];
     let lookout: &[&str] = &[r"  ///\\\  ", r"//HHHHHH\\", " |      | ", " |      | ", " |  i   | ", "=========="];
-    let mut sections = vec![shaft; dice.pick([2, 2, 3])];
-    sections.push(dice.pick([spire, battlements, lookout]));
+    let mut sections = vec![shaft; rng.pick([2, 2, 3])];
+    sections.push(rng.pick([spire, battlements, lookout]));
     stack(&sections)
 }
 
-fn hall(dice: &mut Dice) -> Building {
+fn hall(rng: &mut Rng) -> Building {
     let wall: &[&str] = &["XX  XX  XX", "XXXXXXXXXX", "XXXXXXXXXX", "XXXXXXXXXX", "XXXXXXXXXX"];
     let barn: &[&str] = &[r"  ///\\\  ", r"//HHHHHH\\", "==========", "|...||...|", "|...||...|", "|...||...|"];
     let store: &[&str] = &["XX  XX  XX", "[SSSSSSSS]", "XX......XX", "XXppppppXX", "[SSSSSSSS]"];
-    stack(&[dice.pick([wall, wall, barn, barn, store])])
+    stack(&[rng.pick([wall, wall, barn, barn, store])])
 }
 
-fn gatehouse(dice: &mut Dice) -> Building {
+fn gatehouse(rng: &mut Rng) -> Building {
     let gate: &[&str] = &[" [SSSSSSSS] ", " XXX||||XXX ", " XXX||||XXX ", " XXX||||XXX "];
     let top: &[&str] = &["XX   P    XX", "[SSSSSSSSSS]"];
     let loft: &[&str] = &[" [SSSSSSSS] ", " XXXX..XXXX "];
-    stack(&[gate, dice.pick([loft, &[]]), top])
+    stack(&[gate, rng.pick([loft, &[]]), top])
 }
 
-fn keep(storeys: usize, dice: &mut Dice) -> Building {
+fn keep(storeys: usize, rng: &mut Rng) -> Building {
     let vault: &[&str] = &[
         " SSSSSSSSSSSSSSSSSSSS ",
         " [SSSSSSSSSSSSSSSSSS] ",
@@ -114,7 +114,7 @@ fn keep(storeys: usize, dice: &mut Dice) -> Building {
     let roof: &[&str] =
         &[r"          P           ", r"      ///UUUU\\\      ", r"   ///UUUUUUUUUU\\\   ", r"///UUUUUUUUUUUUUUUU\\\"];
     let mut sections = vec![vault];
-    sections.extend((0..storeys).map(|_| dice.pick([chamber, gallery])));
-    sections.push(dice.pick([turret, roof]));
+    sections.extend((0..storeys).map(|_| rng.pick([chamber, gallery])));
+    sections.push(rng.pick([turret, roof]));
     stack(&sections)
 }

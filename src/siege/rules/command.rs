@@ -1,0 +1,34 @@
+//! A player's commands, and why one may be refused.
+
+use sandcastle_engine::Vec2;
+
+use super::{Role, Shot};
+
+/// All that a player can do, and so all that a bot can.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Command {
+    /// `aim` is the direction of the launch, and its length up to 1 is the power.
+    Fire {
+        shot: Shot,
+        aim: Vec2,
+    },
+    Recruit(Role),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Refusal {
+    #[error("Still reloading.")]
+    Reloading,
+    #[error("None of those left.")]
+    NoAmmunition,
+    #[error("Not enough gold.")]
+    NoGold,
+    #[error("The army is at full strength.")]
+    TooManySoldiers,
+    #[error("It is not your turn.")]
+    NotYourTurn,
+    #[error("Not in this level.")]
+    NotInThisLevel,
+    #[error("The battle is over.")]
+    Over,
+}

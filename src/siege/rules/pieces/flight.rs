@@ -1,0 +1,183 @@
+//! The five shots. Each is a body in the world, and what bursts from it is matter too.
+
+use sandcastle_engine::{Area, Body, BodyId, BodyRef, Error, Material, Vec2, World};
+use serde::{Deserialize, Serialize};
+
+use super::ballistics;
+use crate::siege::rules::rng::Rng;
+use crate::siege::rules::{BattleEvent, Point, STEP_SECONDS, Shot, Side, Tuning, steps_in};
+
+/// Pixels per second that a shot's velocity differs from free flight by when it has met something.
+const JOLT: f32 = 6.0;
+/// A landed shot stays listed for this long, so that the camera can watch what it did.
+const LINGER_STEPS: u32 = 75;
+/// One that never meets anything, in a world with no gravity, is let go after this long.
+const LONGEST_FLIGHT_STEPS: u32 = 1200;
+/// The share of a vessel's velocity that its contents keep.
+const FOLLOW_THROUGH: f32 = 0.16;
+/// A tag with this bit marks a shot's body and all its pieces. Below it are the step at which they crumble, and a
+/// serial number of `SERIAL_BITS`. Tags outlive saves and fractures, which a list of handles would have to follow.
+const LITTER: u64 = 1 << 62;
+const SERIAL_BITS: u32 = 16;
+const STEPS_BETWEEN_SWEEPS: u64 = 8;
+const PIXELS_FOR_A_GRAIN: u32 = 8;
+/// A fire pot flares for this long where it broke, which lights any oil that has smothered itself.
+const FLARE_STEPS: u32 = 40;
+const FLARE_RADIUS: f32 = 8.0;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Flight {
+    pub side: Side,
+    pub shot: Shot,
+    #[serde(with = "Point")]
+    pub position: Vec2,
+    #[serde(with = "Point")]
+    pub velocity: Vec2,
+    pub landed: bool,
+    /// Since it was fired, and then since it landed.
+    pub steps: u32,
+    tag: u64,
+}
+
+impl Flight {
+    pub(super) fn launch(
+        world: &mut World,
+        tuning: &Tuning,
+        (side, shot): (Side, Shot),
+        (position, velocity): (Vec2, Vec2),
+        serial: u32,
+    ) -> Result<Self, Error> {
+        let tag = litter_tag(world, tuning.shots.stone_seconds, serial);
+        let body = body_of(shot, position, world, tuning)?;
+        let id = world.spawn(body.tag(tag).velocity(velocity.x, velocity.y).spin(240.0 * velocity.x.signum()))?;
+        blow(world, id);
+        Ok(Self { side, shot, position, velocity, landed: false, steps: 0, tag })
+    }
+
+    /// Returns whether it is still worth watching.
+    pub(super) fn step(&mut self, world: &mut World, tuning: &Tuning, events: &mut Vec<BattleEvent>) -> bool {
+        self.steps = self.steps.saturating_add(1);
+        if self.landed {
+            if self.shot == Shot::Fire && self.steps <= FLARE_STEPS && self.steps.is_multiple_of(8) {
+                let flare = Area::disc(self.position.x, self.position.y, FLARE_RADIUS);
+                _ = world.material("fire").and_then(|fire| world.pour(flare, fire));
+            }
+            return self.steps < LINGER_STEPS;
+        }
+        let expected = self.velocity + ballistics::pull(world) * STEP_SECONDS;
+        let body = world.bodies().filter(|body| body.tag() == self.tag).max_by_key(BodyRef::pixels);
+        let body = body.map(|body| (body.id(), body.position(), body.velocity()));
+        self.position = body.map_or(self.position, |(_, position, _)| position);
+        match body {
+            Some((id, _, velocity)) if (velocity - expected).length() < JOLT && self.steps < LONGEST_FLIGHT_STEPS => {
+                self.velocity = velocity;
+                blow(world, id);
+            }
+            _ => {
+                // A burst fails only for want of a material, and then the shot was a dud.
+                _ = self.burst(world, tuning);
+                (self.landed, self.steps, self.velocity) = (true, 0, Vec2::ZERO);
+                events.push(BattleEvent::Landed { side: self.side, shot: self.shot, at: self.position });
+            }
+        }
+        true
+    }
+
+    /// Any one of what is left of it.
+    fn piece(&self, world: &World) -> Option<BodyId> {
+        world.bodies().find(|body| body.tag() == self.tag).map(|body| body.id())
+    }
+
+    fn burst(&self, world: &mut World, tuning: &Tuning) -> Result<(), Error> {
+        let shots = &tuning.shots;
+        let (contents, cells) = match self.shot {
+            Shot::Stone => return Ok(()),
+            Shot::Bomb => return self.explode(world, tuning),
+            Shot::Fire => ("burning_oil", shots.oil),
+            Shot::Water => ("water", shots.water),
+            Shot::Sand => ("sand", shots.sand),
+        };
+        while let Some(id) = self.piece(world) {
+            crumble(world, id)?;
+        }
+        let mut rng = Rng::at(world, self.position);
+        let material = world.material(contents)?;
+        for _ in 0..cells {
+            let velocity = self.velocity * FOLLOW_THROUGH + rng.within(shots.spill_speed);
+            world.throw_grain(material, self.position + rng.within(4.0), velocity)?;
+        }
+        Ok(())
+    }
+
+    fn explode(&self, world: &mut World, tuning: &Tuning) -> Result<(), Error> {
+        let shots = &tuning.shots;
+        self.piece(world).map_or(Ok(()), |shell| world.remove_body(shell))?;
+        world.blast(self.position + self.velocity.normalized() * 4.0, shots.blast_radius)?;
+        let (steel, tag) = (world.material("steel")?, litter_tag(world, shots.shrapnel_seconds, 0));
+        let mut rng = Rng::at(world, self.position);
+        for piece in 0..shots.shrapnel {
+            let turn = (f32::from(piece) + rng.between(0.0, 0.6)) / f32::from(shots.shrapnel);
+            let way = Vec2::new(1.0, 0.0).rotated(360.0 * turn);
+            let (place, velocity) = (self.position + way * 8.0, way * shots.shrapnel_speed);
+            let splinter = Body::new(Area::rect(place.x.round() - 2.0, place.y.round() - 1.0, 4, 3), steel);
+            world.spawn(splinter.tag(tag).velocity(velocity.x, velocity.y).spin(rng.between(-700.0, 700.0)))?;
+        }
+        Ok(())
+    }
+}
+
+fn body_of(shot: Shot, centre: Vec2, world: &World, tuning: &Tuning) -> Result<Body, Error> {
+    let (x, y) = (centre.x.round(), centre.y.round());
+    let solid = |name: &str| -> Result<Material, Error> { world.material(name) };
+    Ok(match shot {
+        Shot::Stone => {
+            // With corners it comes to rest, where a ball would roll on across the field.
+            let corner = |turn: u8| {
+                Vec2::new(x, y)
+                    + Vec2::new(tuning.shots.stone_radius.max(3.0), 0.0).rotated(f32::from(turn) * 360.0 / 7.0)
+            };
+            Body::new(Area::polygon((0..7).map(corner)), solid("rock")?).density(tuning.shots.stone_density)
+        }
+        Shot::Bomb => Body::new(Area::disc(x, y, 5), solid("steel")?).density(1.5),
+        Shot::Fire => Body::new(Area::disc(x, y, 5), solid("brick")?)
+            .with(Area::rect(x - 2.0, y - 7.0, 4, 3), solid("thatch")?)
+            .density(0.4),
+        Shot::Water => Body::new(Area::rect(x - 5.0, y - 6.0, 10, 12), solid("wood")?)
+            .with(Area::rect(x - 6.0, y - 3.0, 12, 6), solid("wood")?),
+        Shot::Sand => Body::new(Area::disc(x, y, 6), solid("thatch")?)
+            .with(Area::rect(x - 2.0, y - 9.0, 4, 4), solid("thatch")?)
+            .density(0.6),
+    })
+}
+
+/// The engine's wind moves only grains.
+fn blow(world: &mut World, id: BodyId) {
+    if let Some((mass, at)) = world.body(id).map(|body| (body.mass(), body.position())) {
+        _ = world.apply_force(id, Vec2::new(world.wind() * mass, 0.0), at);
+    }
+}
+
+fn litter_tag(world: &World, seconds: f32, serial: u32) -> u64 {
+    LITTER | (world.steps() + u64::from(steps_in(seconds))) << SERIAL_BITS | u64::from(serial as u16)
+}
+
+/// Clears away spent shots, so that a long battle does not fill up with them.
+pub fn sweep_litter(world: &mut World) {
+    let now = world.steps();
+    if now.is_multiple_of(STEPS_BETWEEN_SWEEPS) {
+        let is_due = |body: &BodyRef<'_>| body.tag() & LITTER != 0 && (body.tag() ^ LITTER) >> SERIAL_BITS <= now;
+        let due = world.bodies().find(is_due).map(|body| body.id());
+        _ = due.map(|id| crumble(world, id));
+    }
+}
+
+/// Takes a body away in a puff of its rubble. Were all of it left, every miss would armour the castle that it fell on.
+fn crumble(world: &mut World, id: BodyId) -> Result<(), Error> {
+    let body = world.body(id).ok_or(Error::Gone)?;
+    let (centre, pixels, rubble) = (body.position(), body.pixels(), world.materials().get(body.material()).rubble);
+    world.remove_body(id)?;
+    let Some(rubble) = rubble else { return Ok(()) };
+    let (mut rng, radius) = (Rng::at(world, centre), (pixels as f32 / 3.0).sqrt());
+    (0..pixels / PIXELS_FOR_A_GRAIN)
+        .try_for_each(|_| world.throw_grain(rubble, centre + rng.within(radius), rng.within(30.0)))
+}
