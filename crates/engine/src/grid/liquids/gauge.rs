@@ -64,8 +64,8 @@ impl<'a> Gauge<'a> {
         flux / PASS_SECONDS / (self.0.free_surface() - self.0.bed as f32).max(1.0)
     }
 
-    /// From 0 to 1, on its surface.
+    /// From 0 to 1, on its surface if that is open.
     pub fn foam(&self) -> f32 {
-        self.0.nodes.iter().rfind(|node| node.cells > 0).map_or(0.0, |node| node.foam)
+        self.0.nodes.iter().rfind(|node| node.cells > 0).filter(|_| self.is_open()).map_or(0.0, |node| node.foam)
     }
 }
