@@ -47,7 +47,7 @@ fn bombardment() -> Result<World, Error> {
         let stone = Body::new(Area::disc(left - 130, 200 + shot * 37 % 120, 7), world.material("stone")?);
         world.schedule(Action::spawn(stone.velocity((60 + shot * 113 % 400) as f32, 60.0)), Timing::at(step))?;
         if shot % 3 == 0 {
-            let centre = [(left - 40 + shot * 53 % 200) as f32, (GROUND - shot * 29 % 40) as f32].into();
+            let centre = [(left - 40 + shot * 53 % 200) as f32, (GROUND - shot * 29 % 40) as f32];
             world.schedule(Action::blast(centre, 20.0), Timing::at(step + 10))?;
         }
     }

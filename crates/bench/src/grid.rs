@@ -171,3 +171,32 @@ pub fn spout_in_a_still_world() -> Outcome {
         },
     ])
 }
+
+/// Water 256 deep, asleep, with one cell about to fall into its middle.
+fn ocean(width: u32) -> Result<World, Error> {
+    let mut world = World::new(width, 320)?;
+    let water = world.material("water")?;
+    world.fill(Area::rect(0, 64, width, 256), water)?;
+    time_steps(&mut world, 3);
+    world.fill(Area::rect(width / 2, 32, 1, 1), water)?;
+    Ok(world)
+}
+
+pub fn drip_in_an_ocean() -> Outcome {
+    const STEPS: u32 = 120;
+    let (wide, narrow) = (ocean(16_384)?, ocean(1024)?);
+    let step = |world: &World| {
+        let mut world = world.clone();
+        // A copy makes its scratch in its first step.
+        world.step();
+        time_steps(&mut world, STEPS) / STEPS
+    };
+    let [wide_step, narrow_step] = fastest(9, [&mut || step(&wide), &mut || step(&narrow)]);
+    Ok(vec![Row {
+        work: "One drip in an ocean 16,384 wide, a step".into(),
+        ours: ms(wide_step),
+        beside: format!("1,024 wide: {}", ms(narrow_step)),
+        ratio: wide_step.div_duration_f64(narrow_step),
+        target: Target::AtMost(2.0),
+    }])
+}

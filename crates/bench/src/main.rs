@@ -33,6 +33,7 @@ const BENCHMARKS: &[Benchmark] = &[
     ("grid", grid::beside_plain_loop),
     ("threads", grid::on_two_threads),
     ("spout", grid::spout_in_a_still_world),
+    ("drip", grid::drip_in_an_ocean),
     ("cells", grid::ten_times_the_cells),
     ("bombardment", bombardment::within_a_frame),
     ("steady", bombardment::allocations_once_steady),
