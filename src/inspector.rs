@@ -28,9 +28,10 @@ pub enum Layer {
     Islands,
     Chunks,
     Joints,
+    Stress,
 }
 
-const LAYERS: [(Layer, &str, &str); 7] = [
+const LAYERS: [(Layer, &str, &str); 8] = [
     (Layer::RawOutlines, "Outlines", "Outlines along the pixels, before simplifying"),
     (Layer::Colliders, "Colliders", "Outlines after simplifying, and their convex pieces"),
     (Layer::Contacts, "Contacts", "Contact points and their normals"),
@@ -38,6 +39,7 @@ const LAYERS: [(Layer, &str, &str); 7] = [
     (Layer::Islands, "Islands", "A colour for each awake island, and grey for sleep"),
     (Layer::Chunks, "Chunks", "The grid's awake chunks"),
     (Layer::Joints, "Joints", "Joints' anchors"),
+    (Layer::Stress, "Stress", "How near each solid is to cracking, from blue to red"),
 ];
 
 pub struct Inspector {
@@ -147,6 +149,7 @@ impl Inspector {
                 Layer::Islands => &mut layers.islands,
                 Layer::Chunks => &mut layers.chunks,
                 Layer::Joints => &mut layers.joints,
+                Layer::Stress => &mut layers.stress,
             } = true;
         }
         let (x, y) = origin.cell();

@@ -185,3 +185,19 @@ fn the_stacks_sleep_until_the_ball_comes() {
     assert!(stacks.run_to(179).world.bodies().all(|body| body.is_asleep()) && stacks.count("wood", peak) > 400);
     assert_eq!(stacks.run_to(480).count("wood", peak), 0);
 }
+
+#[test]
+fn the_mine_stands_until_its_props_burn_and_then_swallows_the_hut() {
+    let mut mine = Example::open("mine.toml");
+    let hut = mine.body("hut").position();
+    assert!(!mine.run_to(100).saw(|event| matches!(event, Event::Creak { .. })));
+    assert!(mine.run_to(900).count("dirt", EVERYWHERE) > 500);
+    assert!(mine.body("hut").position().y > hut.y + 10.0);
+}
+
+#[test]
+fn the_arch_bears_what_breaks_the_timber_span() {
+    let mut bridge = Example::open("bridge.toml");
+    assert!(!bridge.run_to(150).saw(|event| matches!(event, Event::Creak { .. })));
+    assert!(bridge.run_to(500).body("on stone").position().y < 165.0 && bridge.body("on timber").position().y > 300.0);
+}

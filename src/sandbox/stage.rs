@@ -1,6 +1,6 @@
 //! The model as it is seen and heard.
 
-use sandcastle_engine::{Vec2, View};
+use sandcastle_engine::{DebugLayers, Vec2, View};
 
 use super::camera::Camera;
 use super::rules::Model;
@@ -15,6 +15,13 @@ const HORIZON: i32 = 64;
 const MOST_SHAKE: f32 = 5.0;
 /// The share of a shake that is left after each step.
 const SHAKE_KEPT: f32 = 0.8;
+
+#[derive(Clone, Copy)]
+pub struct Look {
+    /// Blasts do not shake it.
+    pub is_steady: bool,
+    pub shows_stress: bool,
+}
 
 /// Dust, sounds and shaking, none of which is part of the model.
 pub struct Stage {
@@ -49,13 +56,13 @@ impl Stage {
     }
 
     /// Covers the canvas with what the camera sees.
-    pub fn draw(&self, canvas: &mut Canvas, model: &Model, camera: Camera, is_steady: bool, assets: &Assets) {
+    pub fn draw(&self, canvas: &mut Canvas, model: &Model, camera: Camera, look: Look, assets: &Assets) {
         let (View { x, y, width, height }, zoom) = (seen(camera, canvas.bounds()), camera.zoom());
         if zoom == 1.0 {
-            return self.draw_cells(canvas, model, (x, y), is_steady, assets);
+            return self.draw_cells(canvas, model, (x, y), look, assets);
         }
         let mut cells = Canvas::new(width as i32, height as i32);
-        self.draw_cells(&mut cells, model, (x, y), is_steady, assets);
+        self.draw_cells(&mut cells, model, (x, y), look, assets);
         let corner = camera.to_canvas(Vec2::new(x as f32, y as f32));
         match zoom < 1.0 {
             true => canvas.blit(&cells.shrunk(zoom.recip() as i32), 0, 0, 1),
@@ -63,10 +70,13 @@ impl Stage {
         }
     }
 
-    fn draw_cells(&self, canvas: &mut Canvas, model: &Model, (x, y): (i32, i32), is_steady: bool, assets: &Assets) {
-        let y = if is_steady || self.step % 4 < 2 { y } else { y - self.shake as i32 };
+    fn draw_cells(&self, canvas: &mut Canvas, model: &Model, (x, y): (i32, i32), look: Look, assets: &Assets) {
+        let y = if look.is_steady || self.step % 4 < 2 { y } else { y - self.shake as i32 };
         draw_model(canvas, model, (x, y), assets);
         let view = View { x, y, width: canvas.width() as u32, height: canvas.height() as u32 };
+        let mut layers = DebugLayers::default();
+        layers.stress = look.shows_stress;
+        model.world.draw_debug(canvas.bytes_mut(), view, layers);
         self.effects.draw(canvas, view);
     }
 }

@@ -11,7 +11,7 @@ use super::capture::Recording;
 use super::config::Config;
 use super::rules::{Bench, Kit, Model, Tool};
 use super::source::Source;
-use super::stage::Stage;
+use super::stage::{Look, Stage};
 use crate::inspector::{Inspector, pixels_astray};
 use crate::recording::{self, RecordingError};
 use crate::shell::app::{Context, Occasion};
@@ -34,6 +34,7 @@ pub struct Workspace {
     pub recording: Option<Recording>,
     pub is_paused: bool,
     pub is_slow: bool,
+    pub shows_stress: bool,
     /// These need no more explaining.
     pub tools_used: Vec<Tool>,
     /// One step has been asked for while paused.
@@ -77,6 +78,7 @@ impl Workspace {
             recording: None,
             is_paused: true,
             is_slow: false,
+            shows_stress: false,
             tools_used: Vec::new(),
             is_nudged: false,
             area: cx.bounds(),
@@ -134,7 +136,8 @@ impl Workspace {
     /// Covers the canvas with what the camera sees.
     pub fn draw(&self, canvas: &mut Canvas, cx: &Context) {
         let model = self.bench.model();
-        self.stage.draw(canvas, model, self.camera, self.inspector.is_open, &cx.assets);
+        let look = Look { is_steady: self.inspector.is_open, shows_stress: self.shows_stress };
+        self.stage.draw(canvas, model, self.camera, look, &cx.assets);
         self.inspector.draw_layers(canvas, &model.world, self.camera.origin(), self.camera.zoom());
     }
 
@@ -235,6 +238,7 @@ impl Workspace {
             "zoom": self.camera.zoom(),
             "origin": <[f32; 2]>::from(self.camera.origin()),
             "recording": self.recording.is_some(),
+            "stress": self.shows_stress,
             "inspector": self.inspector.status(),
         })
     }

@@ -6,6 +6,7 @@
 
 mod bodies;
 mod bombardment;
+mod collapse;
 mod contenders;
 mod grid;
 mod page;
@@ -37,6 +38,7 @@ const BENCHMARKS: &[Benchmark] = &[
     ("cells", grid::ten_times_the_cells),
     ("bombardment", bombardment::within_a_frame),
     ("steady", bombardment::allocations_once_steady),
+    ("collapse", collapse::costs),
     ("siege", siege::frames_and_restart),
     ("sandfall", sandfall::for_each_grain),
     ("pyramid", bodies::small_pyramid),

@@ -27,6 +27,7 @@ pub enum Layer {
     Islands,
     Chunks,
     Joints,
+    Stress,
     All,
 }
 
@@ -47,6 +48,7 @@ impl Camera {
                 Layer::Islands => layers.islands = true,
                 Layer::Chunks => layers.chunks = true,
                 Layer::Joints => layers.joints = true,
+                Layer::Stress => layers.stress = true,
                 Layer::All => layers = DebugLayers::ALL,
             }
         }

@@ -50,7 +50,7 @@ fn a_closed_window_comes_back_paused_at_the_same_moment_and_goes_on_alike() {
 fn a_killed_program_has_every_edit_but_those_of_its_last_second() {
     let store = MemoryStore::default();
     let mut app = visit(&store, Some("empty"));
-    for material in ["Stone", "Wood"] {
+    for material in ["Sand", "Oil"] {
         let painted = paint(&mut app, material);
         app.run(60);
         assert_eq!(matter(&visit(&store.in_new_tab(), None)), painted);
@@ -179,7 +179,7 @@ fn with_full_storage_the_game_says_so_and_asks_before_leaving() {
         assert_eq!((app.has_quit(), has_toast(&app, "Saved empty.sand")), (has_quit, answer == "Save"));
     }
     let mut app = visit(&store, Some("empty"));
-    let painted = paint(&mut app, "Stone");
+    let painted = paint(&mut app, "Sand");
     app.run(30);
     store.set_full(false);
     assert!(app.close());

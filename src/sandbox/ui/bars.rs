@@ -16,7 +16,7 @@ pub struct Bars {
     /// Menu, undo and redo.
     left: Vec<Rect>,
     tools: Vec<Rect>,
-    /// Time, zoom and the inspector.
+    /// Time, zoom, stress and the inspector.
     right: Vec<Rect>,
     tray: Rect,
     /// In rows.
@@ -43,9 +43,9 @@ impl Bars {
         let mut top = stage.cut_top(button_h + 4).inset(2);
         let tray = stage.cut_bottom(rows * option_h + 4 + if is_wide { 0 } else { button_h + 2 });
         let mut inside = tray.inset(2);
-        let width = if is_wide { button_h + 4 } else { top.w / 9 };
+        let width = if is_wide { button_h + 4 } else { top.w / 10 };
         let row = |area: Rect, count: usize, width: i32| area.grid(count, width, button_h, 0);
-        let (left, right) = (row(top.cut_left(3 * width), 3, width), row(top.cut_right(6 * width), 6, width));
+        let (left, right) = (row(top.cut_left(3 * width), 3, width), row(top.cut_right(7 * width), 7, width));
         let tools = match is_wide {
             true => row(top, Tool::ALL.len(), width + 3),
             false => row(inside.cut_top(button_h + 2), Tool::ALL.len(), inside.w / Tool::ALL.len() as i32),
@@ -129,7 +129,10 @@ fn view_buttons(places: &[Rect], workspace: &mut Workspace, cx: &mut Context) {
             workspace.camera.zoom_a_notch(key == '+', workspace.camera.centre());
         }
     }
-    let inspect = icon_button(places[2], "Inspect", "sandbox/inspect", cx).hint("What the engine sees (F3)");
+    let hint = "Colour what is near to breaking (V)";
+    let stress = icon_button(places[2], "Stress", "sandbox/stress", cx).hint(hint).key(Key::Char('v'));
+    workspace.shows_stress ^= cx.ui.press(stress.selected(workspace.shows_stress));
+    let inspect = icon_button(places[3], "Inspect", "sandbox/inspect", cx).hint("What the engine sees (F3)");
     workspace.inspector.is_open ^= cx.ui.press(inspect.selected(workspace.inspector.is_open));
 }
 

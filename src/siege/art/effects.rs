@@ -77,6 +77,11 @@ impl Effects {
                 self.crash(point, (impulse / HEAVY_IMPULSE).sqrt().min(1.5), materials, world);
             }
             Event::Broke { point, .. } => self.dust(point, 0.5, palette::SILVER),
+            Event::Creak { point, material, .. } => {
+                let properties = world.materials().get(material);
+                self.dust(point, 0.2, colour_of(material, world));
+                self.sound(if properties.splinters { "strain_timber" } else { "strain_stone" }, point, 1.0);
+            }
             Event::Blast { centre, radius, .. } => self.blast(centre, radius),
             Event::Splash { point, material, speed, .. } => {
                 let (weight, colour) = ((speed / 250.0).min(1.0), colour_of(material, world));

@@ -206,7 +206,7 @@ impl Pose {
 }
 
 /// A rectangle of cells. `right` and `bottom` are the first column and row outside it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Rect {
     pub left: i32,
     pub top: i32,

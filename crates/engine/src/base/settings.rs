@@ -36,6 +36,8 @@ pub struct Settings {
     pub sand_passes: u32,
     /// Whether bodies at rest may sleep.
     pub sleep: bool,
+    /// Whether solids feel their load, and give way under too much. It needs `gravity` to be above 0.
+    pub collapse: bool,
 }
 
 impl Settings {
@@ -48,7 +50,16 @@ impl Settings {
 
     /// The default settings, for a world of this size.
     pub fn new(width: u32, height: u32) -> Self {
-        Self { width, height, seed: 0, gravity: 160.0, edges: Edges::Closed, sand_passes: 3, sleep: true }
+        Self {
+            width,
+            height,
+            seed: 0,
+            gravity: 160.0,
+            edges: Edges::Closed,
+            sand_passes: 3,
+            sleep: true,
+            collapse: false,
+        }
     }
 
     /// The same, with another seed.
@@ -61,6 +72,10 @@ impl Settings {
     #[must_use]
     pub fn with_edges(self, edges: Edges) -> Self {
         Self { edges, ..self }
+    }
+
+    pub(crate) fn collapses(&self) -> bool {
+        self.collapse && self.gravity > 0.0
     }
 
     pub(crate) fn check(&self) -> Result<(), Error> {

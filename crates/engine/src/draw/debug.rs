@@ -3,10 +3,12 @@
 use super::View;
 use super::colour::{Colour, WHITE};
 use super::frame::{Frame, bounds_of};
+use super::stress::stress_lines;
 use crate::World;
 use crate::base::chunk_map::CHUNK;
 use crate::base::math::{Rect, Vec2};
 use crate::shape::trace;
+use crate::sim::StressMap;
 
 const RAW_OUTLINE: Colour = [215, 80, 220, 255];
 const COLLIDER: Colour = [60, 230, 60, 255];
@@ -46,6 +48,8 @@ pub struct DebugLayers {
     pub chunks: bool,
     /// Joints' anchors, tied to their bodies' centres, in cyan.
     pub joints: bool,
+    /// How near solids are to cracking, from blue through green and yellow to red. It solves all that is in view.
+    pub stress: bool,
 }
 
 impl DebugLayers {
@@ -58,6 +62,7 @@ impl DebugLayers {
         islands: true,
         chunks: true,
         joints: true,
+        stress: true,
     };
 }
 
@@ -74,7 +79,8 @@ impl World {
     pub fn debug_lines(&self, view: View, layers: DebugLayers, mut line: impl FnMut(Vec2, Vec2, [u8; 4])) {
         let Some(view) = bounds_of(view) else { return };
         let mut pen = Pen { world: self, view, line: &mut line };
-        let passes: [(bool, Pass); 7] = [
+        let passes: [(bool, Pass); 8] = [
+            (layers.stress, stress),
             (layers.chunks, chunks),
             (layers.bvh, bvh),
             (layers.raw_outlines, raw_outlines),
@@ -111,6 +117,10 @@ impl Pen<'_> {
     fn dot(&mut self, at: Vec2, colour: Colour) {
         self.frame(at - Vec2::new(1.0, 1.0), at + Vec2::new(1.0, 1.0), colour);
     }
+}
+
+fn stress(pen: &mut Pen<'_>) {
+    stress_lines(&StressMap::of(&pen.world.sim.stress, &pen.world.sim.matter, pen.view), &mut pen.line);
 }
 
 fn chunks(pen: &mut Pen<'_>) {

@@ -90,5 +90,6 @@ impl World {
     }
 }
 
+mod stress;
 #[cfg(test)]
 mod tests;

@@ -8,6 +8,14 @@ use crate::document::quoted;
 
 /// That of a gas. A body with no mass would have no answer to a force.
 const LEAST_DENSITY: f32 = 0.001;
+/// A solid that gives no `overhang` or `pillar` has these for each unit of its `strength`, as the built-in ones about do.
+const OVERHANG_FOR_STRENGTH: f32 = 0.125;
+const PILLAR_FOR_STRENGTH: f32 = 12.0;
+/// One that splinters has fibres, and is so many times as strong. An unbreakable one is as strong as steel.
+const FIBRE_GAIN: f32 = 3.0;
+const STEEL_OVERHANG_AND_PILLAR: (f32, f32) = (160.0, 10_000.0);
+/// With no strength at all across level faces, rounding alone would crack them.
+const LEAST_BEDDING: f32 = 0.01;
 
 /// What a material is like.
 #[derive(Clone, Debug, PartialEq)]
@@ -27,6 +35,12 @@ pub struct Properties {
     pub restitution: f32,
     /// The speed of impact, in pixels per second, at which a solid starts to break. Infinite if it never does.
     pub strength: f32,
+    /// How far a ledge of it that is 8 pixels thick reaches before it snaps, in a world with collapse.
+    pub overhang: f32,
+    /// The height at which a pillar of it crushes its own foot, in pixels.
+    pub pillar: f32,
+    /// The share of its strength in tension that it has across level faces.
+    pub bedding: f32,
     /// Nothing digs or changes it.
     pub permanent: bool,
     /// It breaks into long pieces.
@@ -56,6 +70,9 @@ impl Properties {
             friction: 0.6,
             restitution: 0.0,
             strength: f32::INFINITY,
+            overhang: 0.0,
+            pillar: 0.0,
+            bedding: 1.0,
             permanent: false,
             splinters: false,
             rubble: None,
@@ -90,6 +107,11 @@ impl Properties {
         }
         let permanent = keys.permanent == Some(true);
         let is_unbreakable = permanent || keys.unbreakable == Some(true);
+        let strength = number_or(keys.strength, 200.0);
+        let (overhang, pillar) = match strength * if keys.splinters == Some(true) { FIBRE_GAIN } else { 1.0 } {
+            _ if is_unbreakable => STEEL_OVERHANG_AND_PILLAR,
+            strength => (strength * OVERHANG_FOR_STRENGTH, strength * PILLAR_FOR_STRENGTH),
+        };
         Ok(Self {
             name: entry.name.clone(),
             symbol: read_symbol(entry)?,
@@ -97,7 +119,10 @@ impl Properties {
             density,
             friction: number_or(keys.friction, 0.6),
             restitution: number_or(keys.restitution, 0.0),
-            strength: if is_unbreakable { f32::INFINITY } else { number_or(keys.strength, 200.0) },
+            strength: if is_unbreakable { f32::INFINITY } else { strength },
+            overhang: number_or(keys.overhang, overhang),
+            pillar: number_or(keys.pillar, pillar),
+            bedding: number_or(keys.bedding, 1.0).max(LEAST_BEDDING),
             permanent,
             splinters: keys.splinters == Some(true),
             rubble: None,

@@ -20,6 +20,7 @@ mod solver;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use api::touches::Touch;
 pub(crate) use bodies::{BodyDef, Solid, Surface};
 pub use bodies::{Layers, Motion};
 pub(crate) use collision::ground::Ground;

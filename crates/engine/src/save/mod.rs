@@ -14,7 +14,7 @@ use self::settings::SettingsRecord;
 use crate::base::hash::hash_record;
 use crate::grid::{Grid, GridCache, Liquids};
 use crate::materials::{Ledger, Palette};
-use crate::sim::{Conditions, Simulation, SimulationCache};
+use crate::sim::{Anchors, AnchorsRecord, Conditions, Simulation, SimulationCache, StressCache};
 use crate::{Error, World};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -28,6 +28,10 @@ const PHYSICS: Tag = *b"PHYS";
 const SCHEDULE: Tag = *b"ACTS";
 const LIQUIDS: Tag = *b"LIQD";
 const NARROW: Tag = *b"NARW";
+/// Whether the world has collapse, and its anchors. A save without this part has neither.
+const COLLAPSE: Tag = *b"FALL";
+/// Change the number with the layout or meaning of this cache, and an older one's world is solved afresh.
+const STRESS_CACHE: Tag = *b"S001";
 const GAME: Tag = *b"GAME";
 /// Change the number with the layout or meaning of either cache, and older ones are passed over.
 const CACHE: Tag = *b"C004";
@@ -131,6 +135,8 @@ fn write(world: &World, game: &[u8], cache_tag: Tag) -> Writer {
     encode(&mut writer, LIQUIDS, &matter.liquids.to_record(&matter.grid, &palette));
     encode(&mut writer, NARROW, &NarrowRecord::of(world));
     encode(&mut writer, cache_tag, &(matter.grid.to_cache(), world.sim.to_cache()));
+    encode(&mut writer, COLLAPSE, &(world.settings().collapse, matter.anchors.to_record()));
+    encode(&mut writer, STRESS_CACHE, &world.sim.stress.to_cache(matter));
     writer.part(GAME, |bytes| bytes.extend_from_slice(game));
     writer
 }
@@ -153,7 +159,8 @@ fn read(file: &str, bytes: &[u8]) -> Result<Save, Error> {
 
 fn read_world(parts: &Parts) -> Result<World, Error> {
     let record: SettingsRecord = decode(parts, SETTINGS)?;
-    let (settings, materials, palette) = record.restore()?;
+    let (collapse, anchors): (bool, AnchorsRecord) = decode_if_there(parts, COLLAPSE)?.unwrap_or_default();
+    let (settings, materials, palette) = record.restore(collapse)?;
     let cache: Option<(GridCache, SimulationCache)> = decode_if_there(parts, CACHE)?;
     let grid = Grid::from_record(&decode(parts, GRID)?, cache.as_ref().map(|cache| &cache.0), &settings, &palette)?;
     let mut sim = Simulation::new(Conditions { steps: record.steps, ..Conditions::new(settings, materials) }, grid);
@@ -168,6 +175,11 @@ fn read_world(parts: &Parts) -> Result<World, Error> {
     match cache {
         Some((_, cache)) => sim.restore_cache(cache)?,
         None => sim.rebuild_cache(),
+    }
+    sim.matter.anchors = Anchors::from_record(&anchors, sim.matter.grid.bounds())?;
+    match decode_if_there::<StressCache>(parts, STRESS_CACHE)? {
+        Some(cache) => sim.stress.restore_cache(&mut sim.matter, cache)?,
+        None => sim.stress.reconsider_all(&sim.matter),
     }
     let mut world = World::of(sim);
     world.set_wind(record.wind)?;

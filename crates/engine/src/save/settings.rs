@@ -32,7 +32,7 @@ enum EdgesRecord {
 
 impl SettingsRecord {
     pub fn of(world: &World, palette: &Palette) -> Self {
-        let Settings { width, height, seed, gravity, edges, sand_passes, sleep } = *world.settings();
+        let Settings { width, height, seed, gravity, edges, sand_passes, sleep, collapse: _ } = *world.settings();
         let edges = match edges {
             Edges::Closed => EdgesRecord::Closed,
             Edges::Open => EdgesRecord::Open,
@@ -43,14 +43,14 @@ impl SettingsRecord {
         Self { size: [width, height], seed, gravity, edges, sand_passes, sleep, steps, wind, materials, names }
     }
 
-    pub fn restore(&self) -> Result<(Settings, Materials, Palette), Error> {
+    pub fn restore(&self, collapse: bool) -> Result<(Settings, Materials, Palette), Error> {
         let Self { size: [width, height], seed, gravity, sand_passes, sleep, .. } = *self;
         let edges = match self.edges {
             EdgesRecord::Closed => Edges::Closed,
             EdgesRecord::Open => Edges::Open,
             EdgesRecord::Sky => Edges::Sky,
         };
-        let settings = Settings { width, height, seed, gravity, edges, sand_passes, sleep };
+        let settings = Settings { width, height, seed, gravity, edges, sand_passes, sleep, collapse };
         settings.check()?;
         if self.steps > MAX_STEPS {
             return Err(Error::invalid("the count of steps", "is too large"));

@@ -27,7 +27,8 @@ use crate::{Area, Error, Hills, Material, Materials, Settings, World};
 
 /// The newest version of the format, which is the one that is written.
 const VERSION: u32 = 1;
-const SECTIONS: &[&str] = &["version", "wind", "terrain", "fill", "body", "joint", "grains", "action", "siege"];
+const SECTIONS: &[&str] =
+    &["version", "wind", "terrain", "fill", "anchor", "body", "joint", "grains", "action", "siege"];
 
 /// A scene file, read and checked. It builds the same world every time.
 ///
@@ -52,6 +53,7 @@ pub struct Scene {
     wind: f32,
     terrain: Option<Hills>,
     fills: Vec<(Area, Material)>,
+    anchors: Vec<Area>,
     bodies: Vec<Placed>,
     joints: Vec<Link>,
     grains: Vec<Grains>,
@@ -122,6 +124,9 @@ impl Scene {
         for (area, material) in &self.fills {
             world.fill(area.clone(), *material).map_err(|error| blame(root, error))?;
         }
+        for area in &self.anchors {
+            world.set_anchored(area.clone(), true).map_err(|error| blame(root, error))?;
+        }
         let bodies = body::spawn_all(&self.bodies, &root.tables("body")?, &mut world)?;
         for (link, table) in self.joints.iter().zip(root.tables("joint")?) {
             world.add_joint(link.joint(&bodies)).map_err(|error| blame(table, error))?;
@@ -152,6 +157,14 @@ impl Scene {
             table.allow(&[&["material"], figure::KEYS])?;
             fills.extend(figure::read_in_world(table, reader.material(table)?, &mut reader)?);
         }
+        let mut anchors = Vec::new();
+        for table in root.tables("anchor")? {
+            table.allow(&[figure::KEYS])?;
+            // Given a material, every mark of a map or a picture is part of one area.
+            anchors.extend(
+                figure::read_in_world(table, Some(Material::AIR), &mut reader)?.into_iter().map(|(area, _)| area),
+            );
+        }
         let bodies = body::read_all(&root.tables("body")?, &mut reader)?;
         let joints =
             root.tables("joint")?.into_iter().map(|table| Link::read(table, &bodies)).collect::<Result<_, _>>()?;
@@ -168,6 +181,7 @@ impl Scene {
             wind,
             terrain,
             fills,
+            anchors,
             bodies,
             joints,
             grains,

@@ -7,7 +7,7 @@ use super::reader::Reader;
 use crate::document::Table;
 use crate::{Edges, Error, Hills, Settings};
 
-pub(super) const KEYS: &[&str] = &["size", "seed", "gravity", "edges", "sand_passes", "sleep"];
+pub(super) const KEYS: &[&str] = &["size", "seed", "gravity", "edges", "sand_passes", "sleep", "collapse"];
 const TERRAIN_KEYS: &[&str] = &[
     "material",
     "level",
@@ -37,6 +37,7 @@ pub(super) fn read(root: Table<'_>) -> Result<Settings, Error> {
     root.update("gravity", &mut settings.gravity)?;
     root.update("sand_passes", &mut settings.sand_passes)?;
     root.update("sleep", &mut settings.sleep)?;
+    root.update("collapse", &mut settings.collapse)?;
     settings.edges = match root.get("edges")? {
         None | Some(EdgesWord::Closed) => Edges::Closed,
         Some(EdgesWord::Open) => Edges::Open,

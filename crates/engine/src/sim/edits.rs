@@ -6,6 +6,7 @@ use super::hills::Hills;
 use super::matter::Matter;
 use super::particles::Grain;
 use super::simulation::Simulation;
+use super::stress::Stress;
 use crate::base::area::AreaMask;
 use crate::base::cell::Cell;
 use crate::base::math::{Pose, Vec2};
@@ -48,7 +49,7 @@ impl std::fmt::Debug for Dug {
 impl Simulation {
     pub fn fill(&mut self, area: &Area, material: Material) {
         let matter = &mut self.matter;
-        paint(matter, area, material, |_| true);
+        paint(matter, &mut self.stress, area, material, |_| true);
         let (stamps, mut site) = matter.stamping();
         stamps.mend(&mut site, area.bounds());
         if material.is_loose() {
@@ -71,7 +72,7 @@ impl Simulation {
     pub fn pour(&mut self, area: &Area, material: Material) -> u32 {
         let matter = &mut self.matter;
         matter.expect_loose_matter(area.bounds());
-        paint(matter, area, material, |old| old == Material::AIR)
+        paint(matter, &mut self.stress, area, material, |old| old == Material::AIR)
     }
 
     pub fn dig(&mut self, area: &Area) -> Dug {
@@ -92,6 +93,15 @@ impl Simulation {
         }
         cuts.settle(matter);
         dug
+    }
+
+    pub fn set_anchored(&mut self, area: &Area, is_anchored: bool) {
+        let matter = &mut self.matter;
+        matter.anchors.set(area, matter.grid.bounds(), is_anchored);
+        self.stress.note_building(matter, area.bounds());
+        if !is_anchored {
+            self.damage.cuts.let_go(matter, area);
+        }
     }
 
     pub fn throw_grain(&mut self, material: Material, position: Vec2, velocity: Vec2) {
@@ -187,12 +197,19 @@ impl Simulation {
         }
         matter.physics.ground_changed(matter.grid.bounds());
         cuts.settle(matter);
+        self.stress.reconsider_all(matter);
     }
 }
 
 /// Writes a material over the cells of an area that `may_replace` allows. Returns how many it wrote.
-/// This is building, not digging: what it leaves in mid-air stays there.
-fn paint(matter: &mut Matter, area: &Area, material: Material, may_replace: impl Fn(Material) -> bool) -> u32 {
+/// This is building, not digging: without collapse, what it leaves in mid-air stays there.
+fn paint(
+    matter: &mut Matter,
+    stress: &mut Stress,
+    area: &Area,
+    material: Material,
+    may_replace: impl Fn(Material) -> bool,
+) -> u32 {
     let (mut painted, mut ground_changed) = (0, false);
     let bounds = area.bounds().intersection(matter.grid.bounds());
     area.for_each_span(bounds, |y, columns| {
@@ -212,6 +229,7 @@ fn paint(matter: &mut Matter, area: &Area, material: Material, may_replace: impl
     });
     if ground_changed {
         matter.physics.ground_changed(bounds);
+        stress.note_building(matter, bounds);
     }
     painted
 }

@@ -40,6 +40,16 @@ pub enum Event {
         /// The new body.
         body: BodyId,
     },
+    /// Something is overloaded, and gives way in half a second unless it is propped or relieved.
+    #[non_exhaustive]
+    Creak {
+        /// The body, or `None` for the ground.
+        body: Option<BodyId>,
+        /// Where it is cracking.
+        point: Vec2,
+        /// What it is made of there.
+        material: Material,
+    },
     /// A body crumbled, was dug or burnt away, left an open world or was removed.
     #[non_exhaustive]
     BodyGone {

@@ -1,6 +1,7 @@
 //! Every place where a pixel can be, and the book that counts them. A body comes, changes and goes here, so that its
 //! pixels, its motion and its stamp stay in step.
 
+use super::anchors::Anchors;
 use super::bodies::{BodyMatter, BodyMatters, Placement, Traits};
 use super::conditions::Conditions;
 use super::event::Event;
@@ -18,6 +19,9 @@ pub(crate) struct Matter {
     pub conditions: Conditions,
     pub grid: Grid,
     pub liquids: Liquids,
+    pub anchors: Anchors,
+    /// Where solids have come or gone since stress was last told. A world without collapse keeps none.
+    pub changed_ground: Vec<Rect>,
     pub bodies: BodyMatters,
     pub physics: Physics,
     pub stamps: Stamps,
@@ -29,6 +33,8 @@ pub(crate) struct Matter {
 impl Matter {
     pub fn new(conditions: Conditions, grid: Grid) -> Self {
         Self {
+            anchors: Anchors::default(),
+            changed_ground: Vec::new(),
             bodies: BodyMatters::default(),
             physics: Physics::new(&conditions.settings),
             stamps: Stamps::new(grid.bounds()),
@@ -43,13 +49,16 @@ impl Matter {
 
     /// The stamps, and what they work on.
     pub fn stamping(&mut self) -> (&mut Stamps, StampSite<'_>) {
-        let Self { conditions, grid, liquids, bodies, physics, stamps, flying, ledger, events } = self;
+        let Self { conditions, grid, liquids, bodies, physics, stamps, flying, ledger, events, .. } = self;
         (stamps, StampSite { conditions, bodies, physics, grid, liquids, flying, ledger, events })
     }
 
-    /// Has the colliders and stamps follow an edit of the grid's solids.
+    /// Has the colliders, stamps and stress follow an edit of the grid's solids.
     pub fn ground_changed(&mut self, cells: Rect) {
         self.physics.ground_changed(cells);
+        if self.conditions.settings.collapses() {
+            self.changed_ground.push(cells.intersection(self.grid.bounds()));
+        }
         let (stamps, mut site) = self.stamping();
         stamps.mend(&mut site, cells);
     }

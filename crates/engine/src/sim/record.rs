@@ -94,6 +94,8 @@ impl Simulation {
         hash_record(hasher, &self.matter.liquids.to_record(&self.matter.grid, palette));
         self.matter.physics.hash_into(hasher);
         self.matter.ledger.hash_into(hasher);
+        self.matter.anchors.hash_into(hasher);
+        self.stress.hash_into(&self.matter, hasher);
         hash_record(hasher, &(self.to_record(palette), self.to_cache()));
     }
 

@@ -7,6 +7,7 @@ use super::event::Event;
 use super::flight::fly_grains;
 use super::forces::{Forces, Wash, read_liquid_round_bodies};
 use super::matter::Matter;
+use super::stress::Stress;
 use super::terrain::Terrain;
 use crate::base::scratch::Scratch;
 use crate::base::workers::Workers;
@@ -31,6 +32,8 @@ pub enum Phase {
     Grid,
     /// Reactions in bodies, and the collapse of what has burnt through.
     Burning,
+    /// Collapse under load.
+    Stress,
     /// Grains in flight.
     Flight,
     /// Waking sleepers and clearing debris.
@@ -44,19 +47,20 @@ pub(crate) struct Simulation {
     pub(super) forces: Forces,
     wash: Wash,
     pub damage: Damage,
+    pub stress: Stress,
     automaton: Automaton,
     grid_events: Scratch<GridEvents>,
 }
 
 impl Simulation {
     pub fn new(conditions: Conditions, grid: Grid) -> Self {
-        let (forces, wash, damage, automaton, grid_events) = Default::default();
-        Self { matter: Matter::new(conditions, grid), forces, wash, damage, automaton, grid_events }
+        let (forces, wash, damage, stress, automaton, grid_events) = Default::default();
+        Self { matter: Matter::new(conditions, grid), forces, wash, damage, stress, automaton, grid_events }
     }
 
     /// Advances by one sixtieth of a second, and calls `ended` after each phase.
     pub fn step(&mut self, simd: Simd, workers: &mut Workers, mut ended: impl FnMut(Phase)) {
-        let Self { matter, forces, wash, damage, automaton, grid_events } = self;
+        let Self { matter, forces, wash, damage, stress, automaton, grid_events } = self;
         damage.set_off_fuses(matter);
         damage.cuts.settle(matter);
         ended(Phase::Edits);
@@ -100,6 +104,9 @@ impl Simulation {
 
         damage.react_in_bodies(matter);
         ended(Phase::Burning);
+
+        stress.step(matter, &mut damage.cuts);
+        ended(Phase::Stress);
 
         let (stamps, mut site) = matter.stamping();
         fly_grains(stamps, &mut site);

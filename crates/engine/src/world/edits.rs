@@ -8,7 +8,8 @@ impl World {
     /// The most bodies that [`spawn`](Self::spawn) allows in a world.
     pub const MAX_BODIES: usize = 200_000;
 
-    /// Sets every cell of an area in the grid; air empties them. This is for building: nothing falls because of it.
+    /// Sets every cell of an area in the grid; air empties them. This is for building: nothing falls because of it,
+    /// unless the world has [`collapse`](crate::Settings::collapse).
     pub fn fill(&mut self, area: Area, material: Material) -> Result<(), Error> {
         area.check()?;
         check_material(material, self.materials())?;
@@ -27,6 +28,19 @@ impl World {
     pub fn dig(&mut self, area: Area) -> Result<Dug, Error> {
         area.check()?;
         Ok(self.sim.dig(&area))
+    }
+
+    /// Anchors an area, or frees it. Ground there is held as if by bedrock, and holds what is joined to it, but can
+    /// still be dug. The anchor belongs to the place, so it also holds what is built there later.
+    pub fn set_anchored(&mut self, area: Area, is_anchored: bool) -> Result<(), Error> {
+        area.check()?;
+        self.sim.set_anchored(&area, is_anchored);
+        Ok(())
+    }
+
+    /// Whether a cell lies in an anchored area.
+    pub fn is_anchored(&self, x: i32, y: i32) -> bool {
+        self.sim.matter.anchors.contains(x, y)
     }
 
     /// Turns what is breakable within `radius` into flying rubble and shards, and pushes bodies out to two and a half

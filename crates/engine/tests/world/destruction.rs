@@ -64,16 +64,6 @@ fn terrain_falls_once_its_last_path_to_the_border_is_cut() {
 }
 
 #[test]
-fn a_cut_off_piece_stays_put_only_above_65536_pixels() {
-    for (height, bodies) in [(257, vec![65_536]), (258, vec![])] {
-        let mut world = World::new(300, 300).unwrap();
-        world.put("stone", Area::rect(10, 10, 256, height));
-        world.dig(Area::rect(0, 10, 300, 1)).unwrap();
-        assert_eq!(world.sizes(), bodies);
-    }
-}
-
-#[test]
 fn a_stone_shatters_only_when_thrown() {
     for (height, speed, shatters) in [(170, 0.0, false), (60, 700.0, true)] {
         let mut world = with_floor(400, 216, "bedrock", 200);

@@ -24,7 +24,7 @@ pub fn write(seed: u64, materials: &Materials) -> Result<String, Error> {
     let lefts = [MARGIN, WIDTH - MARGIN - widths[1]];
     let catapults = [lefts[0] + widths[0] + FORECOURT / 2, lefts[1] - FORECOURT / 2];
     let mut text = format!(
-        "version = 1\nsize = [{WIDTH}, {HEIGHT}]\nseed = {}\nedges = \"sky\"\n\
+        "version = 1\nsize = [{WIDTH}, {HEIGHT}]\nseed = {}\nedges = \"sky\"\ncollapse = true\n\
          [terrain]\nlevel = 0.74\nrelief = 0.13\nflats = [[{}, {}], [{}, {}]]\n",
         seed % (1 << 53),
         MARGIN - 20,

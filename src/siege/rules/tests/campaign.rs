@@ -9,7 +9,13 @@ fn campaign() -> impl Iterator<Item = Level> {
 
 fn assert_stands(level: &Level) {
     let mut battle = start(level, [Player::Idle; 2], 0);
-    (0..steps_in(10.0)).for_each(|_| battle.step());
+    assert!(level.world.settings().collapse, "{}", level.title);
+    for _ in 0..steps_in(10.0) {
+        battle.step();
+        let creak =
+            battle.world().events().iter().find(|event| matches!(event, sandcastle_engine::Event::Creak { .. }));
+        assert_eq!(creak, None, "{}", level.title);
+    }
     for before in level.world.bodies() {
         let after = battle.world().body(before.id()).unwrap_or_else(|| panic!("{}: {before:?} is gone", level.title));
         let moved = (after.position() - before.position()).length();

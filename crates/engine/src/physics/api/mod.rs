@@ -3,3 +3,4 @@
 mod bodies;
 mod joints;
 mod loads;
+pub(super) mod touches;

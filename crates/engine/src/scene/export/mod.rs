@@ -28,6 +28,7 @@ impl Scene {
         writer.settings();
         writer.text += &world.materials().to_toml_over(&Materials::builtin());
         writer.grid();
+        writer.anchors();
         world.matter().bodies.iter().for_each(|body| writer.body(body));
         joints.iter().for_each(|joint| writer.joint(joint));
         writer.grains();
@@ -112,6 +113,7 @@ impl Writer<'_> {
         self.words("edges", edges);
         self.key("sand_passes", settings.sand_passes);
         self.key("sleep", settings.sleep);
+        self.unless_default("collapse", settings.collapse);
     }
 
     fn grid(&mut self) {
@@ -146,6 +148,17 @@ impl Writer<'_> {
             self.line("\n[[grains]]");
             self.material(material);
             self.words("rows", &rows);
+        }
+    }
+
+    /// Runs that lie alike in one row after another make one rectangle.
+    fn anchors(&mut self) {
+        let mut runs = self.world.matter().anchors.to_record();
+        runs.sort_unstable_by_key(|&[y, start, end]| (start, end, y));
+        for rows in runs.chunk_by(|&[y, start, end], &next| next == [y + 1, start, end]) {
+            let [top, start, end] = rows[0];
+            self.line("\n[[anchor]]");
+            self.key("rect", [start, top, end - start, rows.len() as i32]);
         }
     }
 

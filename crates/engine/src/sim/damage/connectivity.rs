@@ -4,11 +4,9 @@ use crate::base::bits::{columns_of, runs_through};
 use crate::base::cell_set::CellSet;
 use crate::base::math::Rect;
 use crate::physics::Ground;
+use crate::sim::anchors::Anchors;
 use crate::sim::terrain::Terrain;
 use std::ops::Range;
-
-/// A cut-off piece of more pixels than this stays put. It bounds the search after an edit.
-const MAX_FALLING_PIXELS: u32 = 65_536;
 
 /// Some of the 64 cells from `x` on, which is a multiple of 64. The first is in bit 0.
 #[derive(Clone, Copy)]
@@ -64,7 +62,7 @@ impl Connectivity {
     }
 
     /// The cells of a suspect piece that nothing holds.
-    pub fn next_loose_island(&mut self, terrain: &Terrain<'_>) -> Option<Vec<(i32, i32)>> {
+    pub fn next_loose_island(&mut self, terrain: &Terrain<'_>, anchors: &Anchors) -> Option<Vec<(i32, i32)>> {
         while let Some(Span { x, y, bits }) = self.rim.pop() {
             let solid = terrain.solid_bits(x, y);
             let mut suspects = bits & solid;
@@ -73,7 +71,7 @@ impl Connectivity {
                 suspects &= !run.bits;
                 if self.touches_held(run, terrain.grid.bounds()) {
                     self.held.insert_word(x, y, run.bits);
-                } else if self.is_held(terrain, run) {
+                } else if self.is_held(terrain, anchors, run) {
                     self.reached.iter().for_each(|word| self.held.insert_word(word.x, word.y, word.bits));
                 } else {
                     self.rim.push(Span { x, y, bits: suspects });
@@ -90,10 +88,9 @@ impl Connectivity {
 
     /// Gathers the solids joined to `start` into `reached`, and stops as soon as something is found to hold them.
     /// It goes depth first toward the nearer side of the world, which is 64 times as quick as going down.
-    fn is_held(&mut self, terrain: &Terrain<'_>, start: Span) -> bool {
+    fn is_held(&mut self, terrain: &Terrain<'_>, anchors: &Anchors, start: Span) -> bool {
         let world = terrain.grid.bounds();
         let is_permanent = |(x, y)| terrain.materials.get(terrain.grid.material(x, y)).permanent;
-        let mut pixels = 0;
         self.seen.reset(world);
         self.reached.clear();
         self.stack.clear();
@@ -107,9 +104,8 @@ impl Connectivity {
             let word = Span { x, y, bits };
             self.seen.insert_word(x, y, bits);
             self.reached.push(word);
-            pixels += bits.count_ones();
             let first = (x + bits.trailing_zeros() as i32, y);
-            if self.touches_held(word, world) || is_permanent(first) || pixels > MAX_FALLING_PIXELS {
+            if self.touches_held(word, world) || is_permanent(first) || anchors.word(x, y) & bits != 0 {
                 return true;
             }
             let (left, right) = (Span { x: x - 64, y, bits: bits << 63 }, Span { x: x + 64, y, bits: bits >> 63 });

@@ -1,14 +1,14 @@
 //! Takes pixels out of terrain and bodies, and remembers which, so that only what they touched is looked at again.
 
 use super::connectivity::Connectivity;
-use super::splitting::{add_piece, is_speck, split_body};
+use super::splitting::{add_piece, is_speck, parts, split_body};
 use crate::base::area::AreaMask;
 use crate::base::cell::Cell;
 use crate::base::math::{Pose, Rect, Rot, Vec2};
 use crate::base::scratch::Scratch;
 use crate::grid::Grid;
 use crate::shape::Bitmap;
-use crate::sim::bodies::{BodyMatter, MAX_BODY_CELLS, Placement, Traits};
+use crate::sim::bodies::{BodyMatter, Placement, Traits, check_body_size};
 use crate::sim::event::Event;
 use crate::sim::matter::Matter;
 use crate::sim::terrain::Terrain;
@@ -18,7 +18,7 @@ use std::ops::Range;
 /// The pixels that have gone or come since the world was last settled.
 #[derive(Clone, Default)]
 pub(crate) struct Cuts {
-    /// Runs of cells that stopped being solid.
+    /// Runs of cells that stopped being solid, or anchored.
     lost_ground: Vec<(i32, Range<i32>)>,
     /// Cells that a reaction made solid, perhaps in mid-air.
     gained_ground: Vec<(i32, i32)>,
@@ -37,6 +37,31 @@ impl Cuts {
     pub fn gain_ground(&mut self, x: i32, y: i32) {
         self.gained_ground.push((x, y));
         self.edited.push(Rect::new(x, y, 1, 1));
+    }
+
+    /// Notes that these cells have all stopped being solid.
+    pub fn lose_cells(&mut self, cells: &[(i32, i32)]) {
+        self.suspect_around(cells);
+        self.edited.extend(Some(bounds_of(cells)).filter(|bounds| !bounds.is_empty()));
+    }
+
+    fn suspect_around(&mut self, cells: &[(i32, i32)]) {
+        let runs = cells.chunk_by(|&(x, y), &next| next == (x + 1, y));
+        self.lost_ground.extend(runs.map(|run| (run[0].1, run[0].0..run[0].0 + run.len() as i32)));
+    }
+
+    /// Makes bodies of solid cells, whatever they are joined to.
+    pub fn break_off(&mut self, matter: &mut Matter, cells: &[(i32, i32)]) {
+        if !cells.is_empty() {
+            self.suspect_around(cells);
+            detach_islands(matter, cells);
+        }
+    }
+
+    /// Lets fall what only an anchor in this area held.
+    pub fn let_go(&mut self, matter: &mut Matter, area: &Area) {
+        area.for_each_span(matter.grid.bounds(), |y, columns| self.lost_ground.push((y, columns)));
+        self.settle(matter);
     }
 
     pub fn change_body(&mut self, id: BodyId) {
@@ -125,24 +150,57 @@ impl Cuts {
             search.suspect(world, y + 1, run);
         }
         search.begin(world);
-        while let Some(island) =
-            search.next_loose_island(&Terrain { grid: &matter.grid, materials: &matter.conditions.materials })
-        {
+        while let Some(island) = search.next_loose_island(
+            &Terrain { grid: &matter.grid, materials: &matter.conditions.materials },
+            &matter.anchors,
+        ) {
             detach(matter, &island);
         }
     }
 }
 
+fn bounds_of(cells: &[(i32, i32)]) -> Rect {
+    cells.iter().fold(Rect::EMPTY, |bounds, &(x, y)| bounds.union(Rect::new(x, y, 1, 1)))
+}
+
 fn detach(matter: &mut Matter, island: &[(i32, i32)]) {
-    let bounds = island.iter().fold(Rect::EMPTY, |bounds, &(x, y)| bounds.union(Rect::new(x, y, 1, 1)));
-    if bounds.width() as u64 * bounds.height() as u64 > MAX_BODY_CELLS {
-        return;
+    if check_body_size(bounds_of(island)).is_err() {
+        return detach_islands(matter, island);
     }
-    let (bitmap, (left, top)) = Bitmap::around(island, |x, y| matter.grid.get(x, y));
-    island.iter().for_each(|&(x, y)| matter.grid.set(x, y, Cell::AIR));
-    matter.ground_changed(bounds);
-    let corner = Placement::loose_at(Pose { position: Vec2::new(left as f32, top as f32), rotation: Rot::IDENTITY });
-    if let Some(body) = add_piece(matter, bitmap, Vec2::ZERO, Traits { is_debris: true, ..Traits::default() }, corner) {
+    let (bitmap, corner) = lift(matter, island);
+    drop_at(matter, bitmap, corner);
+}
+
+/// What is too large for one body falls in slabs.
+fn detach_islands(matter: &mut Matter, cells: &[(i32, i32)]) {
+    let bounds = bounds_of(cells);
+    if check_body_size(bounds).is_err() {
+        let is_wide = bounds.width() > bounds.height();
+        let is_first = |&&(x, y): &&(i32, i32)| match is_wide {
+            true => x < bounds.left.midpoint(bounds.right),
+            false => y < bounds.top.midpoint(bounds.bottom),
+        };
+        let halves: (Vec<_>, Vec<_>) = cells.iter().partition(is_first);
+        return [halves.0, halves.1].iter().for_each(|half| detach_islands(matter, half));
+    }
+    let (bitmap, corner) = lift(matter, cells);
+    for (island, offset) in parts(&bitmap, Vec2::ZERO, |_, _| 0) {
+        drop_at(matter, island, corner + offset);
+    }
+}
+
+/// Takes cells out of the grid. Returns them, and where their top left corner was.
+fn lift(matter: &mut Matter, cells: &[(i32, i32)]) -> (Bitmap, Vec2) {
+    let (bitmap, (left, top)) = Bitmap::around(cells, |x, y| matter.grid.get(x, y));
+    cells.iter().for_each(|&(x, y)| matter.grid.set(x, y, Cell::AIR));
+    matter.ground_changed(Rect::new(left, top, bitmap.width(), bitmap.height()));
+    (bitmap, Vec2::new(left as f32, top as f32))
+}
+
+fn drop_at(matter: &mut Matter, island: Bitmap, corner: Vec2) {
+    let placement = Placement::loose_at(Pose { position: corner, rotation: Rot::IDENTITY });
+    let traits = Traits { is_debris: true, ..Traits::default() };
+    if let Some(body) = add_piece(matter, island, Vec2::ZERO, traits, placement) {
         matter.events.push(Event::Detached { body });
     }
 }

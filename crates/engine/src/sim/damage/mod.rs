@@ -11,6 +11,7 @@ mod impacts;
 mod splitting;
 mod state;
 
+pub(super) use cuts::Cuts;
 pub(super) use debris::clear_excess_debris;
 pub(super) use fuses::Fuse;
 pub(super) use splitting::{add_piece, is_speck, parts, split_body};
