@@ -38,7 +38,7 @@ const LAYERS: [(Layer, &str, &str); 8] = [
     (Layer::Bvh, "BVH", "The broad phase's boxes"),
     (Layer::Islands, "Islands", "A colour for each awake island, and grey for sleep"),
     (Layer::Chunks, "Chunks", "The grid's awake chunks"),
-    (Layer::Joints, "Joints", "Joints' anchors"),
+    (Layer::Joints, "Joints", "Joints' anchors and axes"),
     (Layer::Stress, "Stress", "How near each solid is to cracking, from blue to red"),
 ];
 

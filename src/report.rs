@@ -48,7 +48,11 @@ pub struct BodyRow {
 #[derive(Serialize)]
 pub struct JointRow {
     name: Option<String>,
+    kind: &'static str,
     pub broken: bool,
+    angle: f32,
+    travel: f32,
+    force: f32,
 }
 
 /// In milliseconds.
@@ -80,7 +84,16 @@ impl<'a> Report<'a> {
             awake_chunks: world.awake_chunks(),
             ledger: ledger(world),
             bodies: bodies.collect(),
-            joints: joints.map(|joint| JointRow { name: joint.name, broken: joint.broken }).collect(),
+            joints: joints
+                .map(|joint| JointRow {
+                    name: joint.name,
+                    kind: joint.kind.name(),
+                    broken: joint.broken,
+                    angle: joint.angle,
+                    travel: joint.travel,
+                    force: joint.force,
+                })
+                .collect(),
             step_ms: times.summary(),
         }
     }

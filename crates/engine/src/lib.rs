@@ -26,7 +26,9 @@ pub use base::settings::{Edges, Settings, Simd};
 pub use document::{Document, decode_text};
 pub use draw::{DebugLayers, View};
 pub use materials::{Materials, Properties};
-pub use physics::{BodyId, Joint, JointId, JointKind, JointState, Layers, Motion};
+pub use physics::{
+    BodyId, Joint, JointId, JointKind, JointLimits, JointMotor, JointSpring, JointState, Layers, Motion,
+};
 pub use save::Save;
 pub use scene::Scene;
 #[doc(hidden)]

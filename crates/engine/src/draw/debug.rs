@@ -187,6 +187,14 @@ fn joints(pen: &mut Pen<'_>) {
     let world = pen.world;
     for joint in world.joints().filter_map(|id| world.joint(id)).filter(|joint| !joint.broken) {
         (pen.line)(joint.anchors[0], joint.anchors[1], WHITE);
+        if let Some(axis) = joint.axis {
+            let ends = joint.limits.map_or([-8.0, 8.0], |limits| [limits.min, limits.max]);
+            let [from, to] = ends.map(|travel| joint.anchors[1] + axis * travel.clamp(-4096.0, 4096.0));
+            (pen.line)(from, to, JOINT);
+            for stop in joint.limits.iter().flat_map(|_| [from, to]) {
+                (pen.line)(stop - axis.perp() * 3.0, stop + axis.perp() * 3.0, WHITE);
+            }
+        }
         for (anchor, body) in joint.anchors.into_iter().zip([Some(joint.bodies.0), joint.bodies.1]) {
             if let Some(body) = body.and_then(|id| world.body(id)) {
                 (pen.line)(body.position(), anchor, JOINT);

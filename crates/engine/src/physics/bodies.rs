@@ -67,6 +67,10 @@ pub(crate) struct Solid {
     pub surface: Surface,
 }
 
+pub(crate) fn check_surface_speed(speed: f32) -> Result<(), Error> {
+    Error::unless_within("surface_speed", speed, -MAX_BODY_SPEED..=MAX_BODY_SPEED)
+}
+
 pub(crate) struct BodyDef {
     pub solid: Solid,
     pub pose: Pose,
@@ -74,6 +78,7 @@ pub(crate) struct BodyDef {
     pub spin: f32,
     pub motion: Motion,
     pub layers: Layers,
+    pub surface_speed: f32,
 }
 
 /// What every step reads of an awake body and of those that it touches.
@@ -89,6 +94,8 @@ pub struct BodyState {
     pub inertia: f32,
     /// From the centre of mass to the farthest corner.
     pub radius: f32,
+    /// How far a radian of turning can move its outline. That is less than `radius` only for a circle.
+    pub swing: f32,
     /// One more than its place in the list of awake bodies, or `STILL`.
     pub slot: u32,
     pub motion: Motion,
@@ -111,6 +118,11 @@ impl BodyState {
         self.slot != STILL
     }
 
+    #[inline]
+    pub fn is_round(&self) -> bool {
+        self.swing < self.radius
+    }
+
     /// A bound on how far any point of the body is from where it was at `then`.
     #[inline]
     pub fn distance_from(&self, then: Pose) -> f32 {
@@ -126,6 +138,8 @@ pub struct BodyDetails {
     pub collider: Collider,
     pub surface: Surface,
     pub layers: Layers,
+    /// In pixels per second, clockwise round its outline.
+    pub surface_speed: f32,
     /// The velocity at which a buried body leaves the ground.
     pub escape: Vec2,
 }
@@ -136,6 +150,8 @@ pub struct BodySet {
     pub details: Vec<BodyDetails>,
     /// The bodies that the next step will move. Each knows its place here by its `slot`.
     pub awake: Vec<BodyId>,
+    /// The bodies that have a surface speed, in order.
+    pub belts: Vec<BodyId>,
     /// Goes up when a body is removed.
     pub generations: Vec<u32>,
     pub free: Vec<u32>,
@@ -153,6 +169,7 @@ impl BodySet {
             mass: 0.0,
             inertia: 0.0,
             radius: 0.0,
+            swing: 0.0,
             slot: STILL,
             motion: Motion::Fixed,
             is_stale: false,
@@ -163,9 +180,17 @@ impl BodySet {
             collider: Collider::new(Hull::default()),
             surface: Surface::WALL,
             layers: Layers::default(),
+            surface_speed: 0.0,
             escape: Vec2::ZERO,
         };
-        Self { states: vec![state], details: vec![details], awake: Vec::new(), generations: vec![0], free: Vec::new() }
+        Self {
+            states: vec![state],
+            details: vec![details],
+            awake: Vec::new(),
+            belts: Vec::new(),
+            generations: vec![0],
+            free: Vec::new(),
+        }
     }
 
     /// The body is asleep to begin with.
@@ -178,6 +203,7 @@ impl BodySet {
         let id = self.id(index);
         self.set_solid(id, def.solid);
         self.details[id.index()].layers = def.layers;
+        self.set_surface_speed(id, def.surface_speed);
         let state = &mut self.states[id.index()];
         (state.pose, state.motion) = (def.pose, def.motion);
         if def.motion != Motion::Fixed {
@@ -194,6 +220,7 @@ impl BodySet {
 
     pub fn remove(&mut self, id: BodyId) {
         self.leave_awake(id.index);
+        self.set_surface_speed(id, 0.0);
         let index = id.index();
         self.states[index] = self.states[GROUND as usize];
         self.details[index] = self.details[GROUND as usize].clone();
@@ -201,10 +228,20 @@ impl BodySet {
         self.free.push(id.index);
     }
 
+    pub fn set_surface_speed(&mut self, id: BodyId, speed: f32) {
+        self.details[id.index()].surface_speed = speed;
+        match self.belts.binary_search(&id) {
+            Ok(place) if speed == 0.0 => _ = self.belts.remove(place),
+            Err(place) if speed != 0.0 => self.belts.insert(place, id),
+            _ => {}
+        }
+    }
+
     pub fn set_solid(&mut self, id: BodyId, solid: Solid) {
         let collider = Collider::new(solid.hull);
         let state = &mut self.states[id.index()];
         (state.mass, state.inertia, state.radius) = (solid.mass, solid.inertia, collider.radius);
+        state.swing = collider.circle.map_or(collider.radius, |circle| circle.centre.length());
         let details = &mut self.details[id.index()];
         (details.collider, details.surface) = (collider, solid.surface);
     }
@@ -339,6 +376,21 @@ impl BodySet {
         (state.force, state.torque) = (Vec2::new(force_x, force_y), torque);
         if !body.is_asleep {
             self.enter_awake(id.index);
+        }
+        Ok(())
+    }
+
+    /// The handle and surface speed of each body that has one.
+    pub fn to_belt_record(&self) -> Vec<(u64, f32)> {
+        self.belts.iter().map(|id| (id.to_bits(), self.details[id.index()].surface_speed)).collect()
+    }
+
+    pub fn restore_belts(&mut self, belts: &[(u64, f32)]) -> Result<(), Error> {
+        for &(handle, speed) in belts {
+            let id = BodyId::from_bits(handle);
+            require(self.contains(id), "a surface speed", "belongs to no body")?;
+            check_surface_speed(speed)?;
+            self.set_surface_speed(id, speed);
         }
         Ok(())
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::aabb::Aabb;
 use super::numbers::{larger, smaller, within};
 use crate::base::math::{Pose, Vec2};
-use crate::shape::Hull;
+use crate::shape::{Circle, Hull};
 
 /// The sine of the angle by which a normal may lie outside a corner's range and still count as within it.
 const CORNER_SLACK: f32 = 0.02;
@@ -59,6 +59,7 @@ pub struct Collider {
     /// In the body's frame.
     bounds: Aabb,
     pub radius: f32,
+    pub circle: Option<Circle>,
     /// A point deep within the body. The centre of mass will not do, because it may lie in a hole.
     pub core: Vec2,
     pub core_radius: f32,
@@ -91,9 +92,14 @@ impl Collider {
         if pieces.len() > 1 {
             mark_seams(&hull, &mut vertices);
         }
-        let radius = vertices.iter().map(|vertex| vertex.point.length()).fold(0.0, larger);
+        let circle = hull.circle;
+        let radius = match circle {
+            Some(circle) => circle.centre.length() + circle.radius,
+            None => vertices.iter().map(|vertex| vertex.point.length()).fold(0.0, larger),
+        };
         let bounds = Aabb::around(vertices.iter().map(|vertex| vertex.point));
-        Self { hull: hull.into(), vertices: vertices.into(), pieces: pieces.into(), bounds, radius, core, core_radius }
+        let (hull, vertices, pieces) = (hull.into(), vertices.into(), pieces.into());
+        Self { hull, vertices, pieces, bounds, radius, circle, core, core_radius }
     }
 
     /// Holds `bounds_at`, and reads no vertex: the box round the turned box, cut down to the box round the circle.

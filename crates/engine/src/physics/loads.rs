@@ -3,11 +3,9 @@
 use std::mem;
 
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::Xxh3;
 
 use super::bodies::BodySet;
 use super::checks::require;
-use super::numbers::hash_floats;
 use crate::base::error::Error;
 use crate::base::math::Vec2;
 
@@ -46,19 +44,6 @@ pub struct LooseMatter {
     pub earlier: Vec<(Bearing, [f32; 2])>,
     /// Whether it was given since the last step.
     pub is_new: bool,
-}
-
-impl LooseMatter {
-    pub fn hash_into(&self, hasher: &mut Xxh3) {
-        let Load { force, torque, mass, inertia, drag, spin_drag } = self.load;
-        hash_floats(hasher, &[force.x, force.y, torque, mass, inertia, drag.x, drag.y, spin_drag]);
-        for (Bearing { point, normal, max_force, friction }, impulses) in &self.bearings {
-            hash_floats(
-                hasher,
-                &[point.x, point.y, normal.x, normal.y, *max_force, *friction, impulses[0], impulses[1]],
-            );
-        }
-    }
 }
 
 /// For each body. One has `is_loaded` set while its entry counts.

@@ -21,11 +21,12 @@ mod solver;
 mod tests;
 
 pub(crate) use api::touches::Touch;
-pub(crate) use bodies::{BodyDef, Solid, Surface};
+pub(crate) use bodies::{BodyDef, Solid, Surface, check_surface_speed};
 pub use bodies::{Layers, Motion};
 pub(crate) use collision::ground::Ground;
+pub(crate) use collision::squeeze::Crush;
 pub use handles::{BodyId, JointId};
-pub use joints::definition::{Joint, JointKind, JointState};
+pub use joints::definition::{Joint, JointKind, JointLimits, JointMotor, JointSpring, JointState};
 pub(crate) use loads::{Bearing, Load};
 pub(crate) use pipeline::Physics;
 pub(crate) use record::PhysicsRecord;

@@ -1,20 +1,6 @@
 //! Small arithmetic that gives the same bits on every platform.
 
-use xxhash_rust::xxh3::Xxh3;
-
 use crate::base::math::{Rot, Vec2};
-
-pub fn hash_floats(hasher: &mut Xxh3, values: &[f32]) {
-    for value in values {
-        hasher.update(&value.to_le_bytes());
-    }
-}
-
-pub fn hash_integers(hasher: &mut Xxh3, values: &[u32]) {
-    for value in values {
-        hasher.update(&value.to_le_bytes());
-    }
-}
 
 /// Unlike `f32::max`, this gives the same zero on every platform.
 #[inline(always)]

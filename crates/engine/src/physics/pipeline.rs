@@ -1,20 +1,17 @@
 //! The parts of the physics, and the step that calls them in order.
 
-use xxhash_rust::xxh3::Xxh3;
-
 use super::bodies::{BodySet, Motion};
 use super::collision::graph::ContactGraph;
 use super::collision::ground::{Ground, GroundColliders};
 use super::collision::narrow::NarrowPhase;
+use super::collision::squeeze::{Crush, Moves, find_crushes, keep_out_of_ground};
 use super::collision::sweep::{Sweep, SweepScratch};
-use super::handles::{BodyId, JointId};
+use super::handles::BodyId;
 use super::joints::set::JointSet;
 use super::loads::Loads;
-use super::numbers::{hash_floats, hash_integers};
 use super::sleep::Sleep;
 use super::solver::impact::Impact;
 use super::solver::substeps::{Problem, Solver};
-use crate::base::math::Pose;
 use crate::base::scratch::Scratch;
 use crate::base::settings::{Settings, Simd};
 
@@ -34,6 +31,7 @@ pub(crate) struct Physics {
     // What the last step did.
     pub(super) moved: Vec<BodyId>,
     impacts: Vec<Impact>,
+    crushes: Vec<Crush>,
 
     narrow: Scratch<NarrowPhase>,
     solver: Scratch<Solver>,
@@ -58,6 +56,7 @@ impl Physics {
             ground: GroundColliders::new(settings),
             moved: Vec::new(),
             impacts: Vec::new(),
+            crushes: Vec::new(),
             narrow: Scratch::default(),
             solver: Scratch::default(),
             sweep: Scratch::default(),
@@ -91,8 +90,10 @@ impl Physics {
         self.set_overflowed_bodies_aside();
 
         let Self { bodies, graph, joints, moved, ground: colliders, sweep: scratch, .. } = self;
-        Sweep { bodies, graph, joints, colliders, moved, start_poses: &self.solver.movers.start_poses, scratch }
-            .run(ground);
+        let moves = Moves { bodies: moved, start_poses: &self.solver.movers.start_poses };
+        keep_out_of_ground(moves, bodies, graph);
+        Sweep { bodies, graph, joints, colliders, moves, scratch }.run(ground);
+        find_crushes(moves, bodies, graph, &mut self.crushes);
         moved.iter().for_each(|id| graph.follow(bodies, id.index));
         self.sleep.count_rest(moved, bodies);
         self.break_overloaded_joints();
@@ -108,9 +109,9 @@ impl Physics {
     }
 
     fn break_overloaded_joints(&mut self) {
-        let overloaded: Vec<JointId> =
-            self.solver.joints.solved().filter(|&id| self.joints.is_overloaded(id)).collect();
-        overloaded.into_iter().for_each(|id| self.break_joint(id));
+        for place in 0..self.solver.joints.overloaded.len() {
+            self.break_joint(self.solver.joints.overloaded[place]);
+        }
     }
 
     /// Of the last step: one for each pair, in order.
@@ -118,34 +119,8 @@ impl Physics {
         &self.impacts
     }
 
-    pub fn hash_into(&self, hasher: &mut Xxh3) {
-        hasher.update(&self.steps.to_le_bytes());
-        hash_integers(hasher, &self.bodies.generations);
-        hash_integers(hasher, &self.bodies.free);
-        for (index, (state, details)) in self.bodies.states.iter().zip(&self.bodies.details).enumerate() {
-            for Pose { position, rotation } in
-                [state.pose, self.graph.proxies[index].found_at, self.sleep.rests[index].at]
-            {
-                hash_floats(hasher, &[position.x, position.y, rotation.cos, rotation.sin]);
-            }
-            let (velocity, force, surface) = (state.velocity, state.force, details.surface);
-            hash_floats(hasher, &[velocity.x, velocity.y, state.spin, force.x, force.y, state.torque]);
-            hash_floats(hasher, &[state.mass, state.inertia, surface.friction, surface.restitution]);
-            hasher.update(&[
-                state.motion as u8,
-                state.is_awake().into(),
-                state.is_stale.into(),
-                state.is_buried.into(),
-            ]);
-            hash_integers(hasher, &[self.sleep.rests[index].steps, details.layers.member, details.layers.mask]);
-            if let Some(loose) = &self.loads.on[index] {
-                loose.hash_into(hasher);
-            }
-        }
-
-        for contact in self.graph.contacts.iter().flatten() {
-            contact.hash_into(hasher);
-        }
-        self.joints.hash_into(hasher);
+    /// Of the last step: one for each pair, in order.
+    pub fn crushes(&self) -> &[Crush] {
+        &self.crushes
     }
 }

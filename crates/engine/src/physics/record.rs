@@ -4,20 +4,23 @@
 //! and masses follow from the bodies' pixels.
 
 use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::Xxh3;
 
 use super::bodies::{BodyCache, BodySet, RigidBodyRecord, Solid};
 use super::checks::require;
 use super::collision::record::ContactCache;
 use super::handles::BodyId;
-use super::joints::record::JointRecord;
+use super::joints::link::JOINT_ROWS;
+use super::joints::record::{JointExtrasRecord, JointRecord};
 use super::loads::LoadCache;
 use super::pipeline::Physics;
 use super::sleep::RestCache;
 use crate::base::error::Error;
+use crate::base::hash::hash_record;
 use crate::base::settings::Settings;
 
 /// Goes up whenever a part's cache changes, or what it means, or how a bitmap is cut into convex pieces.
-const CACHE_VERSION: u32 = 2;
+const CACHE_VERSION: u32 = 3;
 
 /// Every body and joint. Handles are their `to_bits`, and angles are radians unless they are named otherwise.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -31,13 +34,22 @@ pub(crate) struct PhysicsRecord {
     /// A cache of any other version is skipped.
     pub(in crate::physics) cache_version: u32,
     cache: Vec<u8>,
+    /// A part of its own, which the first release's saves lack.
+    #[serde(skip)]
+    pub machines: MachinesRecord,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct MachinesRecord {
+    joints: Vec<JointExtrasRecord>,
+    belts: Vec<(u64, f32)>,
 }
 
 /// In the order of the handles.
 #[derive(Serialize, Deserialize)]
 struct SolverCache {
     bodies: Vec<(BodyCache, ContactCache, RestCache, LoadCache)>,
-    joints: Vec<[f32; 6]>,
+    joints: Vec<[f32; JOINT_ROWS]>,
 }
 
 impl Physics {
@@ -52,7 +64,13 @@ impl Physics {
             spare_joints,
             cache_version: CACHE_VERSION,
             cache,
+            machines: MachinesRecord { joints: self.joints.to_extras_record(), belts: self.bodies.to_belt_record() },
         }
+    }
+
+    pub fn hash_into(&self, hasher: &mut Xxh3) {
+        let record = self.to_record();
+        hash_record(hasher, &(&record, &record.machines));
     }
 
     /// `solids` has every body's, in the order of [`BodyId::index`]. Neither it nor the record is trusted.
@@ -64,7 +82,8 @@ impl Physics {
         let mut physics =
             Self::with_bodies(settings, BodySet::from_record(&record.bodies, &record.spare_bodies, solids)?);
         physics.steps = record.steps;
-        physics.joints.restore(&record.joints, &record.spare_joints, &physics.bodies)?;
+        physics.bodies.restore_belts(&record.machines.belts)?;
+        physics.joints.restore((&record.joints, &record.spare_joints), &record.machines.joints, &physics.bodies)?;
         let ids: Vec<BodyId> = physics.bodies.ids().collect();
         if record.cache_version == CACHE_VERSION {
             let cache = postcard::from_bytes(&record.cache);

@@ -1,12 +1,16 @@
 //! Islands of dynamic bodies that touch or are joined. An island sleeps and wakes as one, and costs nothing asleep.
+//!
+//! It sleeps once it has stayed in place for a while, unless the way that it moved meanwhile shows that it would move on.
 
 use serde::{Deserialize, Serialize};
 
 use super::bodies::{BodySet, GROUND, Motion, STILL};
-use super::checks::{checked_pose, pose_record};
+use super::checks::{MAX_SAVED_NUMBER, checked_pose, pose_record, require_bounded};
+use super::collision::contact::Contact;
 use super::collision::graph::ContactGraph;
 use super::handles::BodyId;
 use super::joints::set::JointSet;
+use super::numbers::larger;
 use crate::base::error::Error;
 use crate::base::math::{Pose, Rot, Vec2};
 use crate::base::scratch::Scratch;
@@ -16,14 +20,70 @@ const RESTING_DISTANCE: f32 = 0.25;
 /// The same in loose matter, whose lift changes by a whole row at once and keeps a long raft bobbing.
 const BOBBING_DISTANCE: f32 = 0.5;
 const RESTING_STEPS: u32 = 30;
-/// Finding islands takes a pass over every awake contact, so it is not done in every step.
-const STEPS_BETWEEN_SEARCHES: u64 = 4;
+/// Islands are found, and their motion is sampled, once in so many steps. Three samples fit in a rest.
+const STEPS_BETWEEN_SEARCHES: u64 = 10;
+/// A body that moves less than this between samples, in pixels, only shows rounding.
+const NOISE: f32 = 0.0003;
+/// Steady motion of less than this between samples, a pixel in a minute, is the solver's own creep.
+const CREEP: f32 = 0.003;
+/// Motion that keeps this share from one sample to the next is steady, and motion that gains this much is growing.
+const STEADY: f32 = 0.9;
+const GROWING: f32 = 1.03;
+
+/// A move along x and y, and how far turning moved the rim.
+type Shift = [f32; 3];
+
+/// How a body has moved lately.
+#[derive(Clone, Copy)]
+struct Drift {
+    sampled_at: Pose,
+    /// Between the samples before that, the earlier first.
+    shifts: [Shift; 2],
+}
+
+/// How well a quantity follows from its last value, over a whole island. What dies down or jitters does not.
+#[derive(Clone, Copy, Default)]
+struct Trend {
+    overlap: f32,
+    before: f32,
+    largest: f32,
+}
+
+impl Trend {
+    fn add(&mut self, before: Shift, now: Shift) {
+        let dot = |a: Shift, b: Shift| a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+        self.overlap += dot(before, now);
+        self.before += dot(before, before);
+        self.largest = larger(self.largest, dot(now, now));
+    }
+
+    fn keeps(self, share: f32, least: f32) -> bool {
+        self.overlap > share * self.before && self.largest > least * least
+    }
+}
+
+/// What speaks against an island's sleep, however little it has moved.
+#[derive(Clone, Copy, Default)]
+struct Unrest {
+    velocity: Trend,
+    acceleration: Trend,
+    /// A motor or a belt is trying to move it.
+    is_driven: bool,
+}
+
+impl Unrest {
+    /// Whether it drifts, has begun to fall, or only pauses before it turns back.
+    fn would_move_on(self) -> bool {
+        let is_moving = self.velocity.keeps(STEADY, CREEP) || self.velocity.keeps(GROWING, NOISE);
+        self.is_driven || is_moving || self.acceleration.keeps(STEADY * STEADY, CREEP)
+    }
+}
 
 /// How long a body has stayed in one place.
 #[derive(Clone, Copy)]
-pub struct Rest {
-    pub at: Pose,
-    pub steps: u32,
+struct Rest {
+    at: Pose,
+    steps: u32,
     /// A body of the same island.
     island: u32,
 }
@@ -37,26 +97,39 @@ pub struct RestCache {
     at: [f32; 4],
     steps: u8,
     island: u32,
+    sampled_at: [f32; 4],
+    shifts: [Shift; 2],
 }
 
 #[derive(Clone)]
 pub struct Sleep {
     is_allowed: bool,
-    pub rests: Vec<Rest>,
+    rests: Vec<Rest>,
+    drifts: Vec<Drift>,
+    /// For each awake body that leads an island, by its slot.
+    unrests: Scratch<Vec<Unrest>>,
     /// Bodies that have woken, and whose neighbours have yet to.
     waking: Scratch<Vec<u32>>,
 }
 
 impl Sleep {
     pub fn new(is_allowed: bool) -> Self {
-        Self { is_allowed, rests: Vec::new(), waking: Scratch::default() }
+        Self {
+            is_allowed,
+            rests: Vec::new(),
+            drifts: Vec::new(),
+            unrests: Scratch::default(),
+            waking: Scratch::default(),
+        }
     }
 
     pub fn make_room(&mut self, bodies: usize) {
         self.rests.resize(bodies, Rest::NONE);
+        self.drifts.resize(bodies, Drift { sampled_at: Rest::NONE.at, shifts: Default::default() });
     }
 
-    pub fn add(&mut self, index: u32) {
+    pub fn add(&mut self, index: u32, bodies: &BodySet) {
+        self.forget_drift(index, bodies);
         self.rests[index as usize].island = index;
     }
 
@@ -109,6 +182,12 @@ impl Sleep {
     fn wake_alone(&mut self, index: u32, bodies: &mut BodySet) {
         bodies.enter_awake(index);
         self.restart(index, bodies);
+        self.forget_drift(index, bodies);
+    }
+
+    fn forget_drift(&mut self, index: u32, bodies: &BodySet) {
+        self.drifts[index as usize] =
+            Drift { sampled_at: bodies.states[index as usize].pose, shifts: Default::default() };
     }
 
     fn restart(&mut self, index: u32, bodies: &BodySet) {
@@ -137,6 +216,14 @@ impl Sleep {
             return;
         }
         self.find_islands(bodies, graph, joints);
+        self.sample_motion(bodies, graph, joints);
+        for (id, unrest) in bodies.awake.iter().zip(&self.unrests[1..]) {
+            if unrest.would_move_on() {
+                // It is looked at again after the next sample.
+                let rest = &mut self.rests[id.index()];
+                rest.steps = rest.steps.min(RESTING_STEPS - 1);
+            }
+        }
         let count = bodies.awake.len();
         bodies.awake.retain(|id| {
             let stays_awake = self.rests[self.rests[id.index()].island as usize].steps < RESTING_STEPS;
@@ -148,6 +235,29 @@ impl Sleep {
         });
         if bodies.awake.len() < count {
             bodies.number_awake();
+        }
+    }
+
+    fn sample_motion(&mut self, bodies: &BodySet, graph: &ContactGraph, joints: &JointSet) {
+        self.unrests.clear();
+        self.unrests.resize(bodies.awake.len() + 1, Unrest::default());
+        for id in &bodies.awake {
+            let (state, Drift { sampled_at, shifts: [first, second] }) =
+                (&bodies.states[id.index()], self.drifts[id.index()]);
+            let (moved, turn) = (state.pose.position - sampled_at.position, state.pose.rotation);
+            let third = [moved.x, moved.y, sampled_at.rotation.unapply(Vec2::new(turn.cos, turn.sin)).y * state.radius];
+            self.drifts[id.index()] = Drift { sampled_at: state.pose, shifts: [second, third] };
+            let leader = self.rests[id.index()].island as usize;
+            if self.rests[leader].steps == RESTING_STEPS {
+                let (unrest, change) =
+                    (&mut self.unrests[bodies.states[leader].slot as usize], |a: Shift, b: Shift| {
+                        [0, 1, 2].map(|part| b[part] - a[part])
+                    });
+                unrest.velocity.add(second, third);
+                unrest.acceleration.add(change(first, second), change(second, third));
+                unrest.is_driven |= graph.contacts[id.index()].iter().any(Contact::is_driven)
+                    || joints.on(id.index).iter().any(|joint| joints[joint.id].is_driven(bodies));
+            }
         }
     }
 
@@ -196,12 +306,15 @@ impl Sleep {
 
     pub fn to_cache(&self, index: u32) -> RestCache {
         let Rest { at, steps, island } = self.rests[index as usize];
-        RestCache { at: pose_record(at), steps: steps as u8, island }
+        let Drift { sampled_at, shifts } = self.drifts[index as usize];
+        RestCache { at: pose_record(at), steps: steps as u8, island, sampled_at: pose_record(sampled_at), shifts }
     }
 
     pub fn restore_cache(&mut self, index: u32, cache: &RestCache) -> Result<(), Error> {
         self.rests[index as usize] =
             Rest { at: checked_pose(cache.at)?, steps: cache.steps.into(), island: cache.island };
+        require_bounded("a body's drift", cache.shifts.as_flattened(), MAX_SAVED_NUMBER)?;
+        self.drifts[index as usize] = Drift { sampled_at: checked_pose(cache.sampled_at)?, shifts: cache.shifts };
         Ok(())
     }
 }

@@ -25,6 +25,7 @@ const GRID: Tag = *b"GRID";
 const LEDGER: Tag = *b"LEDG";
 const MATTER: Tag = *b"MATR";
 const PHYSICS: Tag = *b"PHYS";
+const MACHINES: Tag = *b"MACH";
 const SCHEDULE: Tag = *b"ACTS";
 const LIQUIDS: Tag = *b"LIQD";
 const NARROW: Tag = *b"NARW";
@@ -130,7 +131,9 @@ fn write(world: &World, game: &[u8], cache_tag: Tag) -> Writer {
     encode(&mut writer, GRID, &matter.grid.to_record(&palette));
     encode(&mut writer, LEDGER, &matter.ledger.to_record(&palette));
     encode(&mut writer, MATTER, &world.sim.to_record(&palette));
-    encode(&mut writer, PHYSICS, &matter.physics.to_record());
+    let physics = matter.physics.to_record();
+    encode(&mut writer, PHYSICS, &physics);
+    encode(&mut writer, MACHINES, &physics.machines);
     encode(&mut writer, SCHEDULE, &schedule_record(world, &palette));
     encode(&mut writer, LIQUIDS, &matter.liquids.to_record(&matter.grid, &palette));
     encode(&mut writer, NARROW, &NarrowRecord::of(world));
@@ -165,7 +168,9 @@ fn read_world(parts: &Parts) -> Result<World, Error> {
     let grid = Grid::from_record(&decode(parts, GRID)?, cache.as_ref().map(|cache| &cache.0), &settings, &palette)?;
     let mut sim = Simulation::new(Conditions { steps: record.steps, ..Conditions::new(settings, materials) }, grid);
     sim.matter.ledger = Ledger::from_record(&decode(parts, LEDGER)?, &palette)?;
-    sim.restore(decode(parts, MATTER)?, &decode(parts, PHYSICS)?, &palette)?;
+    let mut physics: crate::physics::PhysicsRecord = decode(parts, PHYSICS)?;
+    physics.machines = decode_if_there(parts, MACHINES)?.unwrap_or_default();
+    sim.restore(decode(parts, MATTER)?, &physics, &palette)?;
     if let Some(record) = decode_if_there(parts, LIQUIDS)? {
         let matter = &mut sim.matter;
         matter.liquids = Liquids::from_record(&record, &mut matter.grid, &matter.conditions.materials, &palette)?;

@@ -24,6 +24,8 @@ enum ActionRecord {
     Blast([f32; 2], f32),
     Spawn(SpawnRecord),
     Attach(String, AreaRecord, u8),
+    /// With its surface speed.
+    SpawnBelt(SpawnRecord, f32),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -59,6 +61,9 @@ impl ScheduledRecord {
             Action::Pour { area, material } => ActionRecord::Pour(area.into(), palette.index(*material)),
             Action::Dig { area } => ActionRecord::Dig(area.into()),
             Action::Blast { centre, radius } => ActionRecord::Blast((*centre).into(), *radius),
+            Action::Spawn { body } if body.surface_speed != 0.0 => {
+                ActionRecord::SpawnBelt(SpawnRecord::of(body, palette), body.surface_speed)
+            }
             Action::Spawn { body } => ActionRecord::Spawn(SpawnRecord::of(body, palette)),
             Action::Attach { body, area, material } => {
                 ActionRecord::Attach(body.clone(), area.into(), palette.index(*material))
@@ -73,6 +78,7 @@ impl ScheduledRecord {
             ActionRecord::Dig(area) => Action::Dig { area: area.into() },
             ActionRecord::Blast(centre, radius) => Action::Blast { centre: centre.into(), radius },
             ActionRecord::Spawn(spawn) => Action::spawn(spawn.restore(palette)?),
+            ActionRecord::SpawnBelt(spawn, speed) => Action::spawn(spawn.restore(palette)?.surface_speed(speed)),
             ActionRecord::Attach(body, area, index) => {
                 Action::Attach { body, area: area.into(), material: palette.material(index)? }
             }
@@ -113,6 +119,7 @@ impl SpawnRecord {
                 MotionRecord::Kinematic => Motion::Kinematic,
             },
             layers: Layers { member: self.member_of, mask: self.collides_with },
+            surface_speed: 0.0,
         })
     }
 }

@@ -21,6 +21,7 @@ pub(super) const KEYS: &[&str] = &[
     "density",
     "friction",
     "restitution",
+    "surface_speed",
     "layers",
     "tag",
     "repeat",
@@ -154,12 +155,13 @@ pub(super) fn suits_a_body(material: &Properties) -> bool {
 
 fn with_properties(mut body: Body, table: Table<'_>) -> Result<Body, Error> {
     type Setter = fn(Body, f32) -> Body;
-    let numbers: [(&str, Setter); 5] = [
+    let numbers: [(&str, Setter); 6] = [
         ("angle", Body::angle),
         ("spin", Body::spin),
         ("density", Body::density),
         ("friction", Body::friction),
         ("restitution", Body::restitution),
+        ("surface_speed", Body::surface_speed),
     ];
     for (key, set) in numbers {
         if let Some(value) = table.get(key)? {

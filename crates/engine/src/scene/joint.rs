@@ -5,84 +5,121 @@ use serde::Deserialize;
 use super::body::Placed;
 use crate::document::closest;
 use crate::document::{Table, quoted};
-use crate::{BodyId, Error, Joint};
+use crate::{BodyId, Error, Joint, JointKind, JointMotor, JointSpring, Vec2};
 
 const KEYS: &[&str] = &["name", "kind", "bodies", "breaks_at"];
+const KEYS_OF_SOME: &[&str] = &["at", "from", "to", "axis", "length", "angle", "travel", "limits", "motor", "spring"];
 
 #[derive(Clone, Copy, Deserialize)]
 #[serde(rename_all = "lowercase")]
-enum Kind {
+enum KindWord {
     Hinge,
     Weld,
     Rod,
     Rope,
+    Slider,
+    Wheel,
 }
 
-#[derive(Clone, Copy, Deserialize)]
-struct Motor {
+impl KindWord {
+    fn kind_and_keys(self) -> (JointKind, &'static [&'static str]) {
+        match self {
+            Self::Hinge => (JointKind::Hinge, &["at", "angle", "limits", "motor", "spring"]),
+            Self::Weld => (JointKind::Weld, &["at"]),
+            Self::Rod => (JointKind::Rod, &["from", "to", "length", "limits", "motor", "spring"]),
+            Self::Rope => (JointKind::Rope, &["from", "to", "length", "limits", "motor"]),
+            Self::Slider => (JointKind::Slider, &["at", "axis", "travel", "limits", "motor", "spring"]),
+            Self::Wheel => (JointKind::Wheel, &["at", "axis", "angle", "travel", "limits", "motor", "spring"]),
+        }
+    }
+}
+
+#[derive(Deserialize)]
+struct TurningMotor {
     speed: f32,
     max_torque: f32,
+}
+
+#[derive(Deserialize)]
+struct PushingMotor {
+    speed: f32,
+    max_force: f32,
+}
+
+#[derive(Deserialize)]
+struct SpringKeys {
+    hertz: f32,
+    damping: f32,
+    #[serde(default)]
+    target: f32,
 }
 
 /// A joint whose bodies do not exist yet: it knows them by their places in the scene.
 #[derive(Clone)]
 pub(super) struct Link {
     name: Option<String>,
-    kind: Kind,
+    kind: JointKind,
     bodies: (usize, Option<usize>),
     anchors: [[f32; 2]; 2],
+    axis: Option<[f32; 2]>,
+    length: Option<f32>,
+    angle: Option<f32>,
+    travel: Option<f32>,
     breaks_at: Option<f32>,
     limits: Option<[f32; 2]>,
-    motor: Option<Motor>,
+    motor: Option<JointMotor>,
+    spring: Option<JointSpring>,
 }
 
 impl Link {
     pub fn read(table: Table<'_>, bodies: &[Placed]) -> Result<Self, Error> {
-        table.allow(&[KEYS, &["at", "from", "to", "limits", "motor"]])?;
-        let kind = table.need("kind")?;
-        let own_keys: &[&str] = match kind {
-            Kind::Hinge => &["at", "limits", "motor"],
-            Kind::Weld => &["at"],
-            Kind::Rod | Kind::Rope => &["from", "to"],
-        };
+        table.allow(&[KEYS, KEYS_OF_SOME])?;
+        let (kind, own_keys) = table.need::<KindWord>("kind")?.kind_and_keys();
         table.allow(&[own_keys, KEYS])?;
-        let anchors = match kind {
-            Kind::Hinge | Kind::Weld => [table.need("at")?; 2],
-            Kind::Rod | Kind::Rope => [table.need("from")?, table.need("to")?],
-        };
+        let anchors = if kind.has_length() { [table.need("from")?, table.need("to")?] } else { [table.need("at")?; 2] };
         let find = |name: &str| find_body(name, bodies).map_err(|cause| table.error("bodies", cause));
         let bodies = match table.need::<Vec<String>>("bodies")?.as_slice() {
             [one] => (find(one)?, None),
             [first, second] if first != second => (find(first)?, Some(find(second)?)),
             _ => return Err(table.error("bodies", "bodies: expected two different names, or one to join to the world")),
         };
-        let (name, breaks_at) = (table.get("name")?, table.get("breaks_at")?);
-        Ok(Self { name, kind, bodies, anchors, breaks_at, limits: table.get("limits")?, motor: table.get("motor")? })
+        let motor = if kind.turns() {
+            table.get("motor")?.map(|TurningMotor { speed, max_torque }| JointMotor { speed, max_force: max_torque })
+        } else {
+            table.get("motor")?.map(|PushingMotor { speed, max_force }| JointMotor { speed, max_force })
+        };
+        Ok(Self {
+            name: table.get("name")?,
+            kind,
+            bodies,
+            anchors,
+            axis: kind.has_axis().then(|| table.need("axis")).transpose()?,
+            length: table.get("length")?,
+            angle: table.get("angle")?,
+            travel: table.get("travel")?,
+            breaks_at: table.get("breaks_at")?,
+            limits: table.get("limits")?,
+            motor,
+            spring: table.get("spring")?.map(|SpringKeys { hertz, damping, target }| JointSpring {
+                hertz,
+                damping,
+                target,
+            }),
+        })
     }
 
     /// `ids` holds each of the scene's bodies.
     pub fn joint(&self, ids: &[BodyId]) -> Joint {
         let (a, b) = (ids[self.bodies.0], self.bodies.1.map(|index| ids[index]));
-        let [from, to] = self.anchors;
-        let mut joint = match self.kind {
-            Kind::Hinge => Joint::hinge(a, b, from),
-            Kind::Weld => Joint::weld(a, b, from),
-            Kind::Rod => Joint::rod(a, b, from, to),
-            Kind::Rope => Joint::rope(a, b, from, to),
-        };
-        if let Some(name) = &self.name {
-            joint = joint.name(name);
-        }
-        if let Some(force) = self.breaks_at {
-            joint = joint.breaks_at(force);
-        }
-        if let Some([min, max]) = self.limits {
-            joint = joint.limits(min, max);
-        }
-        if let Some(Motor { speed, max_torque }) = self.motor {
-            joint = joint.motor(speed, max_torque);
-        }
-        joint
+        let mut joint = Joint::new(self.kind, a, b, self.anchors.map(Vec2::from), self.axis.map(Vec2::from));
+        joint = self.name.as_deref().into_iter().fold(joint, Joint::name);
+        joint = self.length.into_iter().fold(joint, Joint::length);
+        joint = self.angle.into_iter().fold(joint, Joint::angle);
+        joint = self.travel.into_iter().fold(joint, Joint::travel);
+        joint = self.breaks_at.into_iter().fold(joint, Joint::breaks_at);
+        joint = self.spring.into_iter().fold(joint, Joint::spring);
+        joint = self.limits.into_iter().fold(joint, |joint, [min, max]| joint.limits(min, max));
+        self.motor.into_iter().fold(joint, |joint, motor| joint.motor(motor.speed, motor.max_force))
     }
 }
 

@@ -1,5 +1,6 @@
 //! An island's collider: its simplified outlines, cut into convex pieces.
 
+use super::circle::Circle;
 use super::outline::{distance_squared, double_area, simplify_loop, smooth_stairs, trace, turn};
 use crate::base::math::Vec2;
 use earcut::int::EarcutI32;
@@ -18,11 +19,17 @@ pub(crate) struct Hull {
     pub outlines: Vec<Vec<Vec2>>,
     /// Convex, and clockwise on screen.
     pub pieces: Vec<Vec<Vec2>>,
+    /// A disc touches things as this circle. Its one piece, just within that, serves for the rest.
+    pub circle: Option<Circle>,
 }
 
 impl Hull {
     /// The set pixels must be one island.
     pub fn new(width: i32, height: i32, is_set: impl Fn(i32, i32) -> bool, centre: Vec2) -> Self {
+        if let Some(Circle { centre: middle, radius }) = Circle::fitting(width, height, &is_set) {
+            let circle = Circle { centre: middle - centre, radius };
+            return Self { outlines: vec![circle.outline()], pieces: vec![circle.outline()], circle: Some(circle) };
+        }
         let mut traced = trace(width, height, &is_set);
         traced.retain(|corners| !is_pinhole(corners));
         let smooth: Vec<Polygon> = traced.iter().map(|corners| smooth_stairs(corners)).collect();
@@ -34,7 +41,7 @@ impl Hull {
             let point = |&[x, y]: &[i32; 2]| Vec2::new(x as f32, y as f32) * 0.5 - centre;
             polygons.iter().map(|polygon| polygon.iter().map(point).collect()).collect()
         };
-        Self { outlines: place(outlines), pieces: place(pieces) }
+        Self { outlines: place(outlines), pieces: place(pieces), circle: None }
     }
 }
 

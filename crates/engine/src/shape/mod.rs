@@ -1,6 +1,7 @@
 //! Solid shapes: a bitmap's islands, outline, convex pieces and mass.
 
 mod bitmap;
+mod circle;
 mod hull;
 mod outline;
 mod sampler;
@@ -8,6 +9,7 @@ mod sampler;
 mod tests;
 
 pub(crate) use bitmap::Bitmap;
+pub(crate) use circle::Circle;
 pub(crate) use hull::Hull;
 pub(crate) use outline::trace;
 

@@ -84,3 +84,23 @@ fn a_disc_of_a_shots_size_is_one_convex_piece() {
         assert_fits(shape);
     }
 }
+
+#[test]
+fn any_disc_is_round_until_it_is_chipped() {
+    for seed in 0..400 {
+        let mut random = Random::at(seed, 0, 0, 0);
+        let mut numbers = [random.between(45.0, 46.0), random.between(45.0, 46.0), random.between(3.0, 40.0)];
+        if seed % 2 == 0 {
+            numbers = numbers.map(|number| (2.0 * number).round() / 2.0);
+        }
+        let [x, y, radius] = numbers;
+        let disc = Area::disc(x, y, radius);
+        let whole = bitmap(92, 92, |x, y| disc.contains(x, y));
+        let circle = shapes(&whole)[0].hull().circle.unwrap_or_else(|| panic!("{numbers:?}"));
+        assert!((circle.radius - radius).abs() < 0.4 && circle.centre.length() < 0.4, "{numbers:?}: {circle:?}");
+        let chip = Area::disc(x + radius, y, 2.5);
+        let chipped = bitmap(92, 92, |x, y| whole.is_set(x, y) && !chip.contains(x, y));
+        assert!(radius < 5.0 || shapes(&chipped)[0].hull().circle.is_none(), "{numbers:?}");
+    }
+    assert!((1..9).all(|side| shapes(&bitmap(side, side, |_, _| true))[0].hull().circle.is_none()));
+}

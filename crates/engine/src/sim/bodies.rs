@@ -79,16 +79,31 @@ pub(crate) struct Placement {
     pub spin: f32,
     pub motion: Motion,
     pub layers: Layers,
+    pub surface_speed: f32,
 }
 
 impl Placement {
     pub fn of(id: BodyId, physics: &Physics) -> Self {
         let (pose, velocity, spin) = (physics.pose(id), physics.velocity(id), physics.spin(id));
-        Self { pose, velocity, spin, motion: physics.motion(id), layers: physics.layers(id) }
+        Self {
+            pose,
+            velocity,
+            spin,
+            motion: physics.motion(id),
+            layers: physics.layers(id),
+            surface_speed: physics.surface_speed(id),
+        }
     }
 
     pub fn loose_at(pose: Pose) -> Self {
-        Self { pose, velocity: Vec2::ZERO, spin: 0.0, motion: Motion::Dynamic, layers: Layers::default() }
+        Self {
+            pose,
+            velocity: Vec2::ZERO,
+            spin: 0.0,
+            motion: Motion::Dynamic,
+            layers: Layers::default(),
+            surface_speed: 0.0,
+        }
     }
 
     pub fn velocity_at(&self, point: Vec2) -> Vec2 {

@@ -82,8 +82,8 @@ impl Matter {
     pub fn add_body(&mut self, shape: Shape, traits: Traits, placement: Placement) -> BodyId {
         let body = BodyMatter::new(BodyId::from_bits(0), shape, traits);
         let solid = body.solid(&self.conditions.materials);
-        let Placement { pose, velocity, spin, motion, layers } = placement;
-        let id = self.physics.add(BodyDef { solid, pose, velocity, spin, motion, layers });
+        let Placement { pose, velocity, spin, motion, layers, surface_speed } = placement;
+        let id = self.physics.add(BodyDef { solid, pose, velocity, spin, motion, layers, surface_speed });
         self.bodies.insert(BodyMatter { id, ..body });
         self.take_in_shape(id);
         id

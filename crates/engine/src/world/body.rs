@@ -28,6 +28,7 @@ pub struct Body {
     pub(crate) spin: f32,
     pub(crate) motion: Motion,
     pub(crate) layers: Layers,
+    pub(crate) surface_speed: f32,
 }
 
 impl Body {
@@ -42,6 +43,7 @@ impl Body {
             spin: 0.0,
             motion: Motion::Dynamic,
             layers,
+            surface_speed: 0.0,
         }
     }
 
@@ -93,6 +95,11 @@ impl Body {
         Self { layers, ..self }
     }
 
+    /// Makes it a belt: its surface runs clockwise round its outline at so many pixels per second.
+    pub fn surface_speed(self, surface_speed: f32) -> Self {
+        Self { surface_speed, ..self }
+    }
+
     /// Relative to water, in place of its materials'.
     pub fn density(mut self, density: f32) -> Self {
         self.traits.density = Some(density);
@@ -130,6 +137,7 @@ impl Body {
         Error::unless_within("angle", self.angle, -MAX_SPEED..=MAX_SPEED)?;
         Error::unless_bounded("velocity", self.velocity, MAX_SPEED)?;
         Error::unless_within("spin", self.spin, -MAX_SPEED..=MAX_SPEED)?;
+        crate::physics::check_surface_speed(self.surface_speed)?;
         self.traits.check()
     }
 
@@ -148,8 +156,8 @@ impl Body {
         let shape = self.traits.shape(bitmap, materials);
         let position = Vec2::new(bounds.left as f32, bounds.top as f32) + shape.centre;
         let pose = Pose { position, rotation: Rot::from_degrees(self.angle) };
-        let Self { velocity, motion, layers, .. } = *self;
-        Ok((shape, Placement { pose, velocity, spin: self.spin.to_radians(), motion, layers }))
+        let Self { velocity, motion, layers, surface_speed, .. } = *self;
+        Ok((shape, Placement { pose, velocity, spin: self.spin.to_radians(), motion, layers, surface_speed }))
     }
 
     fn bounds(&self) -> Rect {

@@ -95,6 +95,11 @@ impl<'a> BodyRef<'a> {
         self.physics.layers(self.id())
     }
 
+    /// How fast its surface runs clockwise round its outline, in pixels per second.
+    pub fn surface_speed(&self) -> f32 {
+        self.physics.surface_speed(self.id())
+    }
+
     /// Where a point of its own frame is in the world. That frame's origin is the centre of mass, which moves when
     /// the body gains or loses pixels.
     pub fn to_world(&self, local: impl Into<Vec2>) -> Vec2 {

@@ -43,6 +43,14 @@ impl World {
         Ok(())
     }
 
+    /// Starts, changes or stops a belt, as [`Body::surface_speed`](crate::Body::surface_speed) does.
+    pub fn set_surface_speed(&mut self, id: BodyId, speed: f32) -> Result<(), Error> {
+        self.check_handle(id)?;
+        crate::physics::check_surface_speed(speed)?;
+        self.sim.matter.physics.set_surface_speed(id, speed);
+        Ok(())
+    }
+
     /// Strikes a body at a point of the world. Its velocity changes by `impulse` over its mass.
     pub fn apply_impulse(&mut self, id: BodyId, impulse: impl Into<Vec2>, at: impl Into<Vec2>) -> Result<(), Error> {
         let (impulse, at) = (impulse.into(), at.into());

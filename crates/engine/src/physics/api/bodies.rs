@@ -19,7 +19,7 @@ impl Physics {
     pub fn add(&mut self, def: BodyDef) -> BodyId {
         let id = self.bodies.add(def);
         self.make_room();
-        self.sleep.add(id.index);
+        self.sleep.add(id.index, &self.bodies);
         self.graph.mark_stale(&mut self.bodies, id.index);
         self.wake(id);
         id
@@ -28,8 +28,8 @@ impl Physics {
     /// Wakes what the body touches, and breaks its joints.
     pub fn remove(&mut self, id: BodyId) {
         self.wake_with_neighbours(id);
-        while let Some(&joint) = self.joints.on(id.index).last() {
-            self.break_joint(joint);
+        while let Some(joint) = self.joints.on(id.index).last() {
+            self.break_joint(joint.id);
         }
         self.graph.remove(id.index);
         self.sleep.remove(id.index);
@@ -192,6 +192,32 @@ impl Physics {
         self.wake_with_neighbours(id);
         self.bodies.details[id.index()].layers = layers;
         self.graph.mark_stale(&mut self.bodies, id.index);
+    }
+
+    /// In pixels per second, clockwise round its outline.
+    pub fn surface_speed(&self, id: BodyId) -> f32 {
+        self.bodies.details[id.index()].surface_speed
+    }
+
+    /// The bodies that have a surface speed, in order.
+    #[cfg_attr(not(test), allow(dead_code))]
+    pub fn belts(&self) -> &[BodyId] {
+        &self.bodies.belts
+    }
+
+    pub fn set_surface_speed(&mut self, id: BodyId, speed: f32) {
+        if speed != self.surface_speed(id) {
+            self.wake_with_neighbours(id);
+            self.bodies.set_surface_speed(id, speed);
+            self.graph.mark_stale(&mut self.bodies, id.index);
+        }
+    }
+
+    /// How fast a body's surface moves at a point where it faces `outward`: with the body, and along its outline.
+    #[cfg_attr(not(test), allow(dead_code))]
+    pub fn surface_velocity(&self, id: BodyId, point: Vec2, outward: Vec2) -> Vec2 {
+        let state = &self.bodies.states[id.index()];
+        state.velocity + (point - state.pose.position).perp() * state.spin + outward.perp() * self.surface_speed(id)
     }
 
     pub fn apply_impulse(&mut self, id: BodyId, impulse: Vec2, at: Vec2) {

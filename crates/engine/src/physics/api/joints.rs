@@ -4,6 +4,7 @@ use crate::base::error::Error;
 use crate::base::math::Vec2;
 use crate::physics::handles::{BodyId, JointId};
 use crate::physics::joints::definition::{Joint, JointState};
+use crate::physics::joints::set::Attachment;
 use crate::physics::pipeline::Physics;
 
 impl Physics {
@@ -27,21 +28,22 @@ impl Physics {
     }
 
     pub fn joint(&self, id: JointId) -> Option<JointState> {
-        self.joints.get(id).map(|joint| JointState { anchors: joint.anchors(&self.bodies), ..joint.state.clone() })
+        self.joints.get(id).map(|joint| joint.read(&self.bodies))
     }
 
     pub fn joints(&self) -> impl Iterator<Item = JointId> {
         self.joints.ids()
     }
 
-    pub fn set_motor(&mut self, id: JointId, degrees_per_second: f32, max_torque: f32) -> Result<(), Error> {
-        let state = &mut self.joints.get_mut(id).ok_or(Error::Gone)?.state;
-        let motor = Some((degrees_per_second, max_torque));
-        JointState { name: None, motor, ..*state }.check()?;
-        if std::mem::replace(&mut state.motor, motor) != motor && !state.broken {
-            for index in state.indices() {
-                self.wake(self.bodies.id(index));
-            }
+    /// Changes a joint's settings, unless the new ones are wrong. Its bodies wake if anything did change.
+    pub fn edit_joint(&mut self, id: JointId, edit: impl FnOnce(&mut JointState)) -> Result<(), Error> {
+        let old = self.joint(id).ok_or(Error::Gone)?;
+        let mut new = old.clone();
+        edit(&mut new);
+        new.check_settings()?;
+        if new != old {
+            self.joints.held_bodies(id).for_each(|index| self.wake(self.bodies.id(index)));
+            self.joints[id].set(new, old.axis, &self.bodies);
         }
         Ok(())
     }
@@ -58,11 +60,10 @@ impl Physics {
 
     /// Each unbroken joint of a body, and where in the world it holds the body.
     pub fn joint_anchors_on(&self, body: BodyId) -> Vec<(JointId, Vec2)> {
-        let anchor = |&id: &JointId| {
-            let joint = self.joints.get(id)?;
-            Some((id, joint.anchors(&self.bodies)[usize::from(joint.state.bodies.0 != body)]))
+        let anchor = |&Attachment { id, is_first, .. }: &Attachment| {
+            (id, self.joints[id].world_anchors(&self.bodies)[usize::from(!is_first)])
         };
-        self.joints.on(body.index).iter().filter_map(anchor).collect()
+        self.joints.on(body.index).iter().map(anchor).collect()
     }
 
     /// Hands one end of a joint to another body, at the same place in the world.

@@ -1,12 +1,11 @@
 //! Where two pieces touch.
 
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::Xxh3;
 
 use super::manifold::Manifold;
-use crate::base::math::Vec2;
+use crate::base::math::{Pose, Vec2};
 use crate::physics::bodies::{BodyState, GROUND, Surface};
-use crate::physics::numbers::{hash_floats, hash_integers, larger};
+use crate::physics::numbers::{larger, smaller};
 
 /// A new contact takes over an old one's impulses if the cosine of the angle between their normals is above this.
 const SAME_NORMAL: f32 = 0.9;
@@ -23,7 +22,8 @@ pub struct Contact {
     pub plane: [f32; 4],
     /// For each of two points, its place in the owner's frame and its place in the other's.
     pub anchors: [[f32; 4]; 2],
-    /// Of the last substep: along the normal at each point, along the tangent, and nothing.
+    /// Of the last substep: along the normal at each point, and along the tangent. Last comes no impulse, but
+    /// the sum of the two surface speeds.
     pub impulses: [f32; 4],
 }
 
@@ -39,6 +39,7 @@ impl Contact {
         pieces: [u32; 2],
         manifold: Manifold,
         surfaces: [Surface; 2],
+        belts: f32,
     ) -> Self {
         let (own, theirs) = (states[0].pose, states[1].pose);
         let anchors = manifold.points.map(|[on_own, on_theirs]| {
@@ -49,7 +50,7 @@ impl Contact {
         let friction = (surfaces[0].friction * surfaces[1].friction).sqrt();
         let restitution = larger(surfaces[0].restitution, surfaces[1].restitution);
         let plane = [manifold.normal.x, manifold.normal.y, friction, restitution];
-        Self { other, pieces, plane, anchors, impulses: [0.0; 4] }
+        Self { other, pieces, plane, anchors, impulses: [0.0, 0.0, 0.0, belts] }
     }
 
     #[inline]
@@ -67,6 +68,24 @@ impl Contact {
         Vec2::new(self.anchors[point][2], self.anchors[point][3])
     }
 
+    /// At the nearer of its points, with its owner and the other at these poses.
+    #[inline]
+    pub fn gap(&self, [own, other]: [Pose; 2]) -> f32 {
+        let between = other.position - own.position;
+        let gap = |point: usize| {
+            self.normal().dot(
+                between + other.rotation.apply(self.other_anchor(point)) - own.rotation.apply(self.own_anchor(point)),
+            )
+        };
+        smaller(gap(0), gap(1))
+    }
+
+    /// Whether a running surface rubs on the other.
+    #[inline]
+    pub fn is_driven(&self) -> bool {
+        self.impulses[3] != 0.0 && self.impulses[2] != 0.0
+    }
+
     /// Starts from the impulses of the same pieces' last contact: each old point hands its own to the nearer new one.
     #[inline]
     pub fn inherit(mut self, old: &[Contact]) -> Self {
@@ -82,9 +101,19 @@ impl Contact {
         }
         self
     }
+}
 
-    pub fn hash_into(&self, hasher: &mut Xxh3) {
-        hash_integers(hasher, &[self.other, self.pieces[0], self.pieces[1]]);
-        hash_floats(hasher, [self.plane, self.anchors[0], self.anchors[1], self.impulses].as_flattened());
+/// A circle rolls from piece to piece without a jolt, because the contacts that it has left hand their impulses to the
+/// ones that face the same way.
+pub fn hand_on_impulses(old: &[Contact], new: &mut [Contact]) {
+    for left in old {
+        if new.iter().all(|contact| contact.pieces != left.pieces) {
+            let likeness = |contact: &Contact| contact.normal().dot(left.normal());
+            let heir = new
+                .iter_mut()
+                .filter(|new| likeness(new) > SAME_NORMAL)
+                .max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+            heir.into_iter().for_each(|heir| (0..3).for_each(|part| heir.impulses[part] += left.impulses[part]));
+        }
     }
 }

@@ -47,7 +47,7 @@ pub struct ContactGraph {
 #[inline]
 pub fn travel_and_swing(state: &BodyState) -> (Vec2, f32) {
     let velocity = Vec2::new(within(state.velocity.x, MAX_BODY_SPEED), within(state.velocity.y, MAX_BODY_SPEED));
-    (velocity * STEP_SECONDS, smaller(state.spin.abs(), MAX_SPIN) * state.radius * STEP_SECONDS)
+    (velocity * STEP_SECONDS, smaller(state.spin.abs(), MAX_SPIN) * state.swing * STEP_SECONDS)
 }
 
 /// The contacts with one other body, which stand together.
@@ -81,13 +81,14 @@ impl ContactGraph {
         self.broad.cover(index, reach, travel);
     }
 
-    /// Does so if the body has moved too far for its contacts, or is about to.
+    /// Does so if the body has moved too far for its contacts, or is about to. A circle's contacts slide round it
+    /// as it turns, so they are never reused.
     #[inline]
     pub fn follow(&mut self, bodies: &mut BodySet, index: u32) {
         let state = &bodies.states[index as usize];
         let (travel, swing) = travel_and_swing(state);
         let moved = state.distance_from(self.proxies[index as usize].found_at);
-        if moved + travel.x.abs() + travel.y.abs() + swing > REUSE_DISTANCE {
+        if moved + travel.x.abs() + travel.y.abs() + swing > if state.is_round() { 0.0 } else { REUSE_DISTANCE } {
             self.mark_stale(bodies, index);
         }
     }

@@ -13,7 +13,7 @@ const LEAST_SHARED_LENGTH: f32 = 0.1;
 /// on the far side of the body, and would pull the other through.
 const STAND_IN_DEPTH: f32 = 1.0;
 /// Pieces that move less than this in a step, in pixels, are tested where they are.
-const LEAST_SWEEP: f32 = 0.25;
+pub const LEAST_SWEEP: f32 = 0.25;
 
 /// Two pairs of points that must not pass each other.
 #[derive(Clone, Copy, Debug)]

@@ -10,6 +10,8 @@ pub mod narrow;
 mod outline;
 pub mod record;
 mod rescue;
+mod round;
 mod segment;
+pub mod squeeze;
 pub mod sweep;
 mod turned;

@@ -2,11 +2,12 @@
 
 use std::mem;
 
-use super::contact::Contact;
+use super::contact::{Contact, hand_on_impulses};
 use super::graph::{ContactGraph, MARGIN, travel_and_swing};
 use super::ground::{Ground, GroundColliders, surface_under};
-use super::manifold::{Approach, collide};
+use super::manifold::{Approach, Manifold, collide};
 use super::rescue::check_burial;
+use super::round::{circle_and_piece, piece_and_circle, two_circles};
 use super::segment::Segment;
 use super::turned::Turned;
 use crate::base::math::Vec2;
@@ -16,6 +17,13 @@ use crate::physics::bodies::{BodySet, BodyState, GROUND};
 use crate::physics::constants::BODIES_AHEAD;
 use crate::physics::joints::set::JointSet;
 use crate::physics::numbers::{larger, smaller};
+use crate::shape::Circle;
+
+/// Thousands of bodies on one spot would each touch all the others. So once a body has this many contacts, it looks for
+/// only so many more dynamic bodies that are more than `TANGLED_DEPTH` pixels deep in it. Those part, and others follow.
+const CROWDED_CONTACTS: usize = 8;
+const MAX_TANGLES: u32 = 4;
+const TANGLED_DEPTH: f32 = 1.0;
 
 /// Scratch space for finding contacts.
 #[derive(Default)]
@@ -128,14 +136,17 @@ impl NarrowPhase {
         } else {
             self.fresh.extend_from_slice(old_with(GROUND));
         }
+        let mut tangles = 0;
         for &other in graph.broad.neighbours(owner).iter().filter(|&&other| bodies.owner(owner, other) == owner) {
-            let theirs = &bodies.states[other as usize];
+            let (theirs, count) = (&bodies.states[other as usize], self.fresh.len());
+            if tangles == MAX_TANGLES && theirs.is_dynamic() {
+                continue;
+            }
             if !own.is_stale && !theirs.is_stale {
                 self.fresh.extend_from_slice(old_with(other));
             } else if (may_meet(own, theirs) & reach.overlaps(graph.proxies[other as usize].reach))
                 && joints.allow(bodies, owner, other)
             {
-                let count = self.fresh.len();
                 self.collide_bodies(bodies, owner, other, old_with(other));
                 // Two sleepers may find that they touch, and sleep on. Anything else wakes both.
                 let is_intruder = theirs.is_awake() || (theirs.is_stale && !theirs.is_dynamic());
@@ -144,9 +155,32 @@ impl NarrowPhase {
                     self.disturbed.extend([owner, other].into_iter().filter(is_sleeper));
                 }
             }
+            if count >= CROWDED_CONTACTS && theirs.is_dynamic() {
+                tangles += u32::from(
+                    self.fresh[count..].iter().any(|contact| contact.gap([own.pose, theirs.pose]) < -TANGLED_DEPTH),
+                );
+            }
         }
         graph.contacts[owner as usize].clone_from(&self.fresh);
     }
+}
+
+/// A round body's circle, from its centre of mass in the world's frame.
+#[inline]
+fn circle_of(bodies: &BodySet, index: u32) -> Option<Circle> {
+    let state = &bodies.states[index as usize];
+    let circle = if state.is_round() { bodies.details[index as usize].collider.circle } else { None };
+    circle.map(|Circle { centre, radius }| Circle { centre: state.pose.rotation.apply(centre), radius })
+}
+
+/// The room in which a shape with these bounds may meet the other in the coming step, from the other's origin.
+#[inline]
+fn near(bounds: Aabb, approach: Approach) -> Aabb {
+    bounds.swept(-approach.travel).grown(approach.margin).shifted(-approach.offset)
+}
+
+fn bounds_of(Circle { centre, radius }: Circle) -> Aabb {
+    Aabb::around([centre]).grown(radius)
 }
 
 /// Everything here is measured from the owner's centre, so that it is as exact far from the origin as near it.
@@ -155,44 +189,84 @@ impl NarrowPhase {
         if self.segments.is_empty() {
             return;
         }
-        let own = self.turned.pieces_of(bodies, owner);
-        let states = [&bodies.states[owner as usize], &bodies.states[GROUND as usize]];
+        let (states, details) =
+            ([&bodies.states[owner as usize], &bodies.states[GROUND as usize]], &bodies.details[owner as usize]);
         let (origin, approach) =
             (states[0].pose.position, Approach { offset: Vec2::ZERO, ..approach(states[0], states[1]) });
-        for piece in &self.turned.pieces[own] {
-            let near = piece.bounds.swept(-approach.travel).grown(approach.margin).shifted(origin);
-            for segment in self.segments.iter().filter(|segment| segment.bounds().overlaps(near)) {
-                if let Some(mut manifold) =
-                    collide(self.turned.corners(piece), &segment.corners(origin), approach, true)
-                {
-                    manifold.points.iter_mut().for_each(|[_, on_ground]| *on_ground += origin);
-                    let middle = (manifold.points[0][1] + manifold.points[1][1]) * 0.5;
-                    let surfaces = [bodies.details[owner as usize].surface, surface_under(ground, segment, middle)];
-                    self.fresh.push(
-                        Contact::new(states, GROUND, [piece.number, segment.key], manifold, surfaces).inherit(old),
-                    );
-                }
+        let Self { fresh, turned, segments, .. } = self;
+        let near_segments = |bounds: Aabb| {
+            let near = near(bounds, approach).shifted(origin);
+            segments.iter().filter(move |segment| segment.bounds().overlaps(near))
+        };
+        let mut add = |piece: u32, segment: &Segment, manifold: Option<Manifold>| {
+            let Some(mut manifold) = manifold else { return };
+            manifold.points.iter_mut().for_each(|[_, on_ground]| *on_ground += origin);
+            let middle = (manifold.points[0][1] + manifold.points[1][1]) * 0.5;
+            let surfaces = [details.surface, surface_under(ground, segment, middle)];
+            fresh.push(
+                Contact::new(states, GROUND, [piece, segment.key], manifold, surfaces, details.surface_speed)
+                    .inherit(old),
+            );
+        };
+        if let Some(circle) = circle_of(bodies, owner) {
+            for segment in near_segments(bounds_of(circle)) {
+                add(0, segment, circle_and_piece(circle, &segment.corners(origin), approach));
+            }
+            return hand_on_impulses(old, fresh);
+        }
+        let own = turned.pieces_of(bodies, owner);
+        for piece in &turned.pieces[own] {
+            for segment in near_segments(piece.bounds) {
+                add(piece.number, segment, collide(turned.corners(piece), &segment.corners(origin), approach, true));
             }
         }
     }
 
     fn collide_bodies(&mut self, bodies: &BodySet, owner: u32, other: u32, old: &[Contact]) {
-        let [own, others] = [owner, other].map(|index| self.turned.pieces_of(bodies, index));
         let states = [owner, other].map(|index| &bodies.states[index as usize]);
-        let surfaces = [owner, other].map(|index| bodies.details[index as usize].surface);
-        let (approach, turned) = (approach(states[0], states[1]), &self.turned);
-        let all_theirs = Aabb::around([Vec2::ZERO]).grown(states[1].radius);
-        for piece in &turned.pieces[own] {
-            let near = piece.bounds.swept(-approach.travel).grown(approach.margin).shifted(-approach.offset);
-            if !near.overlaps(all_theirs) {
-                continue;
+        let details = [owner, other].map(|index| &bodies.details[index as usize]);
+        let Self { fresh, turned, .. } = self;
+        let (approach, first) = (approach(states[0], states[1]), fresh.len());
+        let mut add = |pieces: [u32; 2], manifold: Option<Manifold>| {
+            if let Some(manifold) = manifold {
+                let (surfaces, belts) =
+                    (details.map(|body| body.surface), details[0].surface_speed + details[1].surface_speed);
+                fresh.push(Contact::new(states, other, pieces, manifold, surfaces, belts).inherit(old));
             }
-            for theirs in turned.pieces[others.clone()].iter().filter(|theirs| theirs.bounds.overlaps(near)) {
-                if let Some(manifold) = collide(turned.corners(piece), turned.corners(theirs), approach, false) {
-                    let pieces = [piece.number, theirs.number];
-                    self.fresh.push(Contact::new(states, other, pieces, manifold, surfaces).inherit(old));
+        };
+        let all_theirs = Aabb::around([Vec2::ZERO]).grown(states[1].radius);
+        match [owner, other].map(|index| circle_of(bodies, index)) {
+            [Some(own), Some(theirs)] => add([0, 0], two_circles(own, theirs, approach)),
+            [Some(own), None] => {
+                let (others, near) = (turned.pieces_of(bodies, other), near(bounds_of(own), approach));
+                for theirs in turned.pieces[others].iter().filter(|theirs| theirs.bounds.overlaps(near)) {
+                    add([0, theirs.number], circle_and_piece(own, turned.corners(theirs), approach));
                 }
             }
+            [None, Some(theirs)] => {
+                let own = turned.pieces_of(bodies, owner);
+                for piece in turned.pieces[own].iter().filter(|piece| near(piece.bounds, approach).overlaps(all_theirs))
+                {
+                    add([piece.number, 0], piece_and_circle(turned.corners(piece), theirs, approach));
+                }
+            }
+            [None, None] => {
+                let [own, others] = [owner, other].map(|index| turned.pieces_of(bodies, index));
+                for piece in &turned.pieces[own] {
+                    let near = near(piece.bounds, approach);
+                    if !near.overlaps(all_theirs) {
+                        continue;
+                    }
+                    for theirs in turned.pieces[others.clone()].iter().filter(|theirs| theirs.bounds.overlaps(near)) {
+                        add(
+                            [piece.number, theirs.number],
+                            collide(turned.corners(piece), turned.corners(theirs), approach, false),
+                        );
+                    }
+                }
+                return;
+            }
         }
+        hand_on_impulses(old, &mut fresh[first..]);
     }
 }

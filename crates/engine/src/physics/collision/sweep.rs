@@ -6,11 +6,11 @@
 use super::graph::ContactGraph;
 use super::ground::{Ground, GroundColliders};
 use super::segment::Segment;
-use crate::base::math::{Pose, Vec2};
+use super::squeeze::Moves;
+use crate::base::math::Vec2;
 use crate::physics::aabb::Aabb;
 use crate::physics::bodies::{BodySet, BodyState, GROUND};
 use crate::physics::collider::Vertex;
-use crate::physics::handles::BodyId;
 use crate::physics::joints::set::JointSet;
 use crate::physics::numbers::{larger, smaller};
 
@@ -48,17 +48,14 @@ pub struct Sweep<'a> {
     pub graph: &'a ContactGraph,
     pub joints: &'a JointSet,
     pub colliders: &'a mut GroundColliders,
-    /// The bodies that were solved, and where each was before that.
-    pub moved: &'a [BodyId],
-    pub start_poses: &'a [Pose],
+    pub moves: Moves<'a>,
     pub scratch: &'a mut SweepScratch,
 }
 
 impl Sweep<'_> {
     pub fn run(mut self, ground: &impl Ground) {
-        for place in 0..self.moved.len() {
-            let index = self.moved[place].index;
-            let (state, start) = (&self.bodies.states[index as usize], self.start_poses[place]);
+        for (id, &start) in self.moves.bodies.iter().zip(self.moves.start_poses) {
+            let (index, state) = (id.index, &self.bodies.states[id.index()]);
             let (shift, safe) = (state.pose.position - start.position, self.graph.proxies[index as usize].core_radius);
             let is_fast = shift.dot(shift) > safe * safe;
             if (is_fast || self.is_pressed_into_ground(index)) && state.is_dynamic() && !state.is_buried {
@@ -120,8 +117,7 @@ impl Sweep<'_> {
             }
             let (state, collider) =
                 (&self.bodies.states[other as usize], &self.bodies.details[other as usize].collider);
-            let moved = self.moved.binary_search_by_key(&other, |id| id.index);
-            let then = moved.map_or(state.pose, |place| self.start_poses[place]);
+            let then = self.moves.start_of(self.bodies, other);
             let (from, to) = (then.to_local(from), state.pose.to_local(to));
             for piece in collider.pieces.iter().filter(|piece| piece.bounds.overlaps(Aabb::around([from, to]))) {
                 if let Some((time, normal)) = entry(&collider.vertices[piece.vertices.clone()], from, to - from)

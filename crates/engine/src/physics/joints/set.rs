@@ -1,39 +1,25 @@
 //! Every joint of a world.
 
-use xxhash_rust::xxh3::Xxh3;
+use std::ops::{Index, IndexMut};
 
 use super::definition::JointState;
-use super::link::Linkage;
+use super::link::{JOINT_ROWS, LiveJoint};
 use crate::base::error::Error;
 use crate::base::math::Vec2;
-use crate::physics::bodies::{BodySet, BodyState, GROUND};
+use crate::physics::bodies::{BodySet, GROUND};
 use crate::physics::checks::require;
-use crate::physics::constants::SUBSTEP_SECONDS;
 use crate::physics::handles::{BodyId, JointId};
-use crate::physics::numbers::{hash_floats, hash_integers, larger, smaller};
 
 /// How far outside a dynamic body its anchor may lie, in pixels. On a longer lever, rounding throws the body about.
 const MAX_LEVER: f32 = 4096.0;
 
-/// A link is steady with this many times the mass at which it would swing a radian in a substep, or with this share of
-/// the heaviest load's.
-const STEADINESS: f32 = 64.0;
-const STEADY_MASS_RATIO: f32 = 30.0;
-
-#[derive(Clone)]
-pub struct LiveJoint {
-    /// Its anchors are brought up to date only when it is read, or breaks.
-    pub state: JointState,
-    pub link: Linkage,
-}
-
-impl LiveJoint {
-    pub fn anchors(&self, bodies: &BodySet) -> [Vec2; 2] {
-        if self.state.broken {
-            return self.state.anchors;
-        }
-        [0, 1].map(|end| bodies.states[self.state.indices()[end] as usize].pose.to_world(self.link.anchors[end]))
-    }
+/// An unbroken joint, as one of its bodies lists it.
+#[derive(Clone, Copy)]
+pub struct Attachment {
+    pub id: JointId,
+    /// The body at the other end.
+    pub other: u32,
+    pub is_first: bool,
 }
 
 #[derive(Clone, Default)]
@@ -42,7 +28,7 @@ pub struct JointSet {
     pub generations: Vec<u32>,
     pub free: Vec<u32>,
     /// For each body, its unbroken joints in order. The ground's list is empty.
-    by_body: Vec<Vec<JointId>>,
+    by_body: Vec<Vec<Attachment>>,
     /// Those that have broken, and have not been reported.
     pub broken: Vec<JointId>,
 }
@@ -53,8 +39,8 @@ impl JointSet {
     }
 
     pub fn add(&mut self, state: &JointState, bodies: &BodySet) -> Result<JointId, Error> {
-        state.check_anchors()?;
-        state.check()?;
+        state.check_start()?;
+        state.check_settings()?;
         if !bodies.contains(state.bodies.0) || state.bodies.1.is_some_and(|id| !bodies.contains(id)) {
             return Err(Error::Gone);
         }
@@ -63,13 +49,13 @@ impl JointSet {
             let is_near = !body.is_dynamic() || (anchor - body.pose.position).length() <= body.radius + MAX_LEVER;
             require(is_near, what, "must be within 4096 pixels of its body")?;
         }
-        let link = Linkage::new(state.indices().map(|index| bodies.states[index as usize].pose), state.anchors);
+        let poses = state.indices().map(|index| bodies.states[index as usize].pose);
         let index = self.free.pop().unwrap_or_else(|| {
             self.slots.push(None);
             self.generations.push(0);
             self.slots.len() as u32 - 1
         });
-        self.slots[index as usize] = Some(LiveJoint { state: state.clone(), link });
+        self.slots[index as usize] = Some(LiveJoint::new(state.clone(), poses));
         let id = self.id(index);
         self.set_listed(id, true);
         Ok(id)
@@ -78,10 +64,12 @@ impl JointSet {
     /// Enters a joint in its bodies' lists, or takes it out.
     pub fn set_listed(&mut self, id: JointId, is_listed: bool) {
         for index in self.held_bodies(id) {
+            let [first, second] = self[id].state.indices();
             let list = &mut self.by_body[index as usize];
-            list.retain(|&listed| listed != id);
+            list.retain(|listed| listed.id != id);
             if is_listed {
-                list.insert(list.partition_point(|&listed| listed < id), id);
+                let (other, is_first) = if index == first { (second, true) } else { (first, false) };
+                list.insert(list.partition_point(|listed| listed.id < id), Attachment { id, other, is_first });
             }
         }
     }
@@ -105,8 +93,8 @@ impl JointSet {
 
     pub fn set_broken(&mut self, id: JointId, bodies: &BodySet) {
         self.set_listed(id, false);
-        if let Some(joint) = self.get_mut(id) {
-            (joint.state.anchors, joint.state.broken) = (joint.anchors(bodies), true);
+        if let Some(joint) = self.get_mut(id).filter(|joint| !joint.state.broken) {
+            joint.set_broken(bodies);
             self.broken.push(id);
         }
     }
@@ -114,25 +102,20 @@ impl JointSet {
     /// Hands one end of a joint to another body, at the same place in the world.
     pub fn move_end(&mut self, id: JointId, end: usize, to: BodyId, bodies: &BodySet) {
         self.set_listed(id, false);
-        if let Some(LiveJoint { state, link }) = self.get_mut(id) {
-            link.move_end(end, bodies.states[state.indices()[end] as usize].pose, bodies.states[to.index()].pose);
-            state.bodies = if end == 0 { (to, state.bodies.1) } else { (state.bodies.0, Some(to)) };
-        }
+        let joint = &mut self[id];
+        joint.move_end(end, joint.poses(bodies)[end], bodies.states[to.index()].pose);
+        let (first, second) = joint.state.bodies;
+        joint.state.bodies = if end == 0 { (to, second) } else { (first, Some(to)) };
         self.set_listed(id, true);
     }
 
     /// Keeps a body's anchors in place when its centre of mass moves.
     pub fn shift_anchors_on(&mut self, body: BodyId, new_centre: Vec2) {
-        for id in &self.by_body[body.index()] {
-            if let Some(LiveJoint { state, link }) = &mut self.slots[id.index as usize] {
-                link.anchors[usize::from(state.bodies.0 != body)] -= new_centre;
-                link.forget_impulses();
-            }
+        for place in 0..self.on(body.index).len() {
+            let Attachment { id, is_first, .. } = self.on(body.index)[place];
+            self[id].anchors[usize::from(!is_first)] -= new_centre;
+            self[id].impulses = [0.0; JOINT_ROWS];
         }
-    }
-
-    pub fn is_overloaded(&self, id: JointId) -> bool {
-        self.get(id).is_some_and(|joint| joint.state.breaks_at.is_some_and(|limit| joint.state.force > limit))
     }
 
     pub fn ids(&self) -> impl Iterator<Item = JointId> {
@@ -141,34 +124,14 @@ impl JointSet {
 
     /// A body's unbroken joints, in order.
     #[inline]
-    pub fn on(&self, body: u32) -> &[JointId] {
+    pub fn on(&self, body: u32) -> &[Attachment] {
         &self.by_body[body as usize]
     }
 
     /// The bodies at the other ends of those.
     #[inline]
     pub fn partners(&self, body: u32) -> impl Iterator<Item = u32> {
-        self.on(body).iter().map(move |&id| self.partner(id, body))
-    }
-
-    /// The mass of the heaviest dynamic body that is awake and has a joint.
-    pub fn heaviest_mass(&self, bodies: &BodySet) -> f32 {
-        let ends = self.slots.iter().flatten().filter(|joint| !joint.state.broken);
-        let states = ends.flat_map(|joint| joint.state.indices()).map(|index| &bodies.states[index as usize]);
-        states.filter(|state| state.is_dynamic() && state.is_awake()).map(|state| state.mass).fold(0.0, larger)
-    }
-
-    /// How many times as sluggish the solver makes a body. A light link under a heavy load would otherwise whip from
-    /// side to side faster than substeps can follow, and its chain would fly apart. Its weight stays true.
-    pub fn sluggishness(&self, index: u32, state: &BodyState, heaviest: f32) -> f32 {
-        let most = heaviest / STEADY_MASS_RATIO;
-        if most <= state.mass {
-            return 1.0;
-        }
-        let links = self.on(index).iter().filter_map(|&id| self.get(id));
-        let pull = links.map(|joint| joint.link.impulses).map(|pull| pull.pin.length() + pull.tension.abs());
-        let steady_mass = STEADINESS * SUBSTEP_SECONDS * pull.fold(0.0, larger) / state.radius;
-        larger(smaller(steady_mass, most) / state.mass, 1.0)
+        self.on(body).iter().map(|joint| joint.other)
     }
 
     pub fn id(&self, index: u32) -> JointId {
@@ -183,30 +146,29 @@ impl JointSet {
         self.slots.get_mut(id.index as usize)?.as_mut().filter(|_| self.generations[id.index as usize] == id.generation)
     }
 
-    /// The body at the other end.
-    fn partner(&self, id: JointId, body: u32) -> u32 {
-        self.get(id).map(|joint| joint.state.indices()).map_or(GROUND, |[a, b]| if a == body { b } else { a })
-    }
-
     /// Whether neither their layers nor a joint keep two bodies from colliding.
     #[inline]
     pub fn allow(&self, bodies: &BodySet, a: u32, b: u32) -> bool {
         let (own, theirs) = (&bodies.details[a as usize], &bodies.details[b as usize]);
-        let pins = |&id: &JointId| self.partner(id, a) == b && self.get(id).is_some_and(|joint| joint.state.is_pin());
+        let pins = |joint: &Attachment| joint.other == b && !self[joint.id].state.kind.has_length();
         own.layers.member & theirs.layers.mask != 0
             && theirs.layers.member & own.layers.mask != 0
             && (self.slots.is_empty() || !self.on(a).iter().any(pins))
     }
+}
 
-    pub fn hash_into(&self, hasher: &mut Xxh3) {
-        hash_integers(hasher, &self.generations);
-        hash_integers(hasher, &self.free);
-        for LiveJoint { state, link } in self.slots.iter().flatten() {
-            let ((min, max), (speed, torque)) = (state.limits.unwrap_or_default(), state.motor.unwrap_or_default());
-            hasher.update(&[state.kind as u8, state.broken.into()]);
-            hash_integers(hasher, &state.indices());
-            hash_floats(hasher, &[min, max, speed, torque, state.breaks_at.unwrap_or_default()]);
-            link.hash_into(hasher);
-        }
+impl Index<JointId> for JointSet {
+    type Output = LiveJoint;
+
+    #[inline]
+    fn index(&self, id: JointId) -> &LiveJoint {
+        self.slots[id.index as usize].as_ref().expect("handles are checked where they enter the engine")
+    }
+}
+
+impl IndexMut<JointId> for JointSet {
+    #[inline]
+    fn index_mut(&mut self, id: JointId) -> &mut LiveJoint {
+        self.slots[id.index as usize].as_mut().expect("handles are checked where they enter the engine")
     }
 }

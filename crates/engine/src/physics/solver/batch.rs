@@ -4,6 +4,7 @@
 
 use super::compliance::Compliance;
 use super::lanes::{Column, FloatLanes, LANES, Quad};
+use crate::base::bits::set_bits;
 use crate::base::prefetch::prefetch;
 use crate::physics::bodies::BodyState;
 use crate::physics::collision::contact::Contact;
@@ -28,9 +29,34 @@ pub struct Members {
     pub gaps: [Column; 2],
     /// The impulse at each point, summed over the substeps.
     pub totals: [Column; 2],
+    pub restitution: Column,
+}
+
+/// Where a contact is among the batches.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct ContactLane {
+    pub batch: usize,
+    pub lane: usize,
+}
+
+impl ContactLane {
+    /// In order, the contacts of the chosen batches that closed faster than `speed` and were stopped.
+    pub fn struck(members: &[Members], speed: f32, is_chosen: impl Fn(&Members) -> bool) -> impl Iterator<Item = Self> {
+        members.iter().enumerate().filter(move |(_, members)| is_chosen(members)).flat_map(move |(batch, members)| {
+            let is_hit = |point: usize, lane: usize| {
+                (members.approach[point].0[lane] > speed) & (members.totals[point].0[lane] > 0.0)
+            };
+            let lanes = (0..LANES).fold(0, |lanes, lane| lanes | u64::from(is_hit(0, lane) | is_hit(1, lane)) << lane);
+            set_bits(lanes).map(move |lane| Self { batch, lane })
+        })
+    }
 }
 
 impl Members {
+    pub fn contact<'a>(&self, lane: usize, contacts: &'a [Vec<Contact>]) -> &'a Contact {
+        &contacts[self.owners[lane] as usize][self.places[lane] as usize]
+    }
+
     #[inline(always)]
     pub fn prefetch(&self, contacts: &[Vec<Contact>]) {
         for (owner, place) in self.owners.into_iter().zip(self.places) {
@@ -54,10 +80,12 @@ pub struct Batch {
     pub b: [u32; LANES],
     pub normal: [Column; 2],
     pub points: [ContactAxis; 2],
-    gaps: [Column; 2],
+    pub gaps: [Column; 2],
     /// Both points lie on one tangent, so one constraint holds them.
     tangent: ContactAxis,
     friction: Column,
+    /// How fast the two surfaces run along the tangent, together.
+    belts: Column,
     inverse_inertias: [Column; 2],
 }
 
@@ -161,9 +189,11 @@ impl Batch {
         }
         let pair = Pair::gather(lanes, self, velocities);
         let ([ax, ay, a_cos, a_sin], [bx, by, b_cos, b_sin]) = (lanes.to_lanes(poses[0]), lanes.to_lanes(poses[1]));
-        let [nx, ny, friction, _] = lanes.rows(|lane| own[lane].plane);
+        let [nx, ny, friction, restitution] = lanes.rows(|lane| own[lane].plane);
         let impulses = lanes.rows(|lane| own[lane].impulses);
         (self.normal, self.friction) = ([lanes.store(nx), lanes.store(ny)], lanes.store(friction));
+
+        (self.belts, members.restitution) = (lanes.store(impulses[3]), lanes.store(restitution));
 
         // The normal in each body's frame, where the anchors are.
         let (a_nx, a_ny) = (a_cos * nx + a_sin * ny, a_cos * ny - a_sin * nx);
@@ -266,16 +296,20 @@ impl Batch {
         let lanes = pair.lanes;
         let limit =
             lanes.load(&self.friction) * (lanes.load(&self.points[0].impulse) + lanes.load(&self.points[1].impulse));
-        let speed = pair.parting(-ny, nx) + pair.turning(&self.tangent);
+        let speed = pair.parting(-ny, nx) + pair.turning(&self.tangent) - lanes.load(&self.belts);
         let impulse = lanes.load(&self.tangent.impulse) - lanes.load(&self.tangent.mass) * speed;
         pair.settle(&mut self.tangent, lanes.smaller(lanes.larger(impulse, -limit), limit))
+    }
+
+    pub fn forget_impulses(&mut self, lane: usize) {
+        self.points.iter_mut().chain([&mut self.tangent]).for_each(|axis| axis.impulse.0[lane] = 0.0);
     }
 
     /// Keeps the impulses for the next step.
     #[inline(always)]
     pub fn finish<L: FloatLanes>(&self, lanes: L, members: &Members, contacts: &mut [Vec<Contact>]) {
         let (first, second) = (lanes.load(&self.points[0].impulse), lanes.load(&self.points[1].impulse));
-        let rows = lanes.to_rows([first, second, lanes.load(&self.tangent.impulse), lanes.splat(0.0)]);
+        let rows = lanes.to_rows([first, second, lanes.load(&self.tangent.impulse), lanes.load(&self.belts)]);
         for (lane, row) in rows.into_iter().enumerate() {
             if let Some(contact) = contacts[members.owners[lane] as usize].get_mut(members.places[lane] as usize) {
                 contact.impulses = row;

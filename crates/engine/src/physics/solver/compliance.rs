@@ -15,8 +15,6 @@ pub struct Compliance {
 }
 
 impl Compliance {
-    pub const RIGID: Self = Self { rate: 0.0, share: 1.0 };
-
     pub const fn new(hertz: f32, damping_ratio: f32) -> Self {
         let omega_h = TAU * hertz * SUBSTEP_SECONDS;
         let stiffness = omega_h * (omega_h + 2.0 * damping_ratio);

@@ -28,6 +28,7 @@ pub trait FloatLanes: Copy {
     fn store(self, wide: Self::Wide) -> Column;
     /// `then` in the lanes where `a > b`, and `otherwise` in the rest.
     fn if_above(self, a: Self::Wide, b: Self::Wide, then: Self::Wide, otherwise: Self::Wide) -> Self::Wide;
+    fn sqrt(self, wide: Self::Wide) -> Self::Wide;
     /// Puts each row in a lane.
     fn to_lanes(self, rows: [Quad; LANES]) -> [Self::Wide; 4];
     fn to_rows(self, wides: [Self::Wide; 4]) -> [Quad; LANES];
@@ -40,6 +41,12 @@ pub trait FloatLanes: Copy {
     #[inline(always)]
     fn smaller(self, a: Self::Wide, b: Self::Wide) -> Self::Wide {
         self.if_above(b, a, a, b)
+    }
+
+    /// `value`, cut off at `limit` either side of zero.
+    #[inline(always)]
+    fn within(self, value: Self::Wide, limit: Self::Wide) -> Self::Wide {
+        self.smaller(self.larger(value, -limit), limit)
     }
 
     #[inline(always)]
@@ -115,6 +122,11 @@ impl<S: Simd> FloatLanes for VectorLanes<S> {
     }
 
     #[inline(always)]
+    fn sqrt(self, wide: f32x8<S>) -> f32x8<S> {
+        wide.sqrt()
+    }
+
+    #[inline(always)]
     fn to_lanes(self, [a, b, c, d, e, f, g, h]: [Quad; LANES]) -> [f32x8<S>; 4] {
         Self::transpose([self.join(a, e), self.join(b, f), self.join(c, g), self.join(d, h)])
     }
@@ -173,6 +185,11 @@ impl FloatLanes for ScalarLanes {
     #[inline]
     fn if_above(self, a: Column, b: Column, then: Column, otherwise: Column) -> Column {
         Column(std::array::from_fn(|lane| if a.0[lane] > b.0[lane] { then.0[lane] } else { otherwise.0[lane] }))
+    }
+
+    #[inline]
+    fn sqrt(self, wide: Column) -> Column {
+        Column(wide.0.map(f32::sqrt))
     }
 
     #[inline]

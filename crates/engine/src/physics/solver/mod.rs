@@ -2,6 +2,7 @@
 
 mod batch;
 mod bearings;
+mod bounce;
 mod colouring;
 mod compliance;
 pub mod impact;

@@ -8,7 +8,6 @@ use crate::base::math::{Pose, STEP_SECONDS, Vec2};
 use crate::physics::bodies::{BodySet, BodyState};
 use crate::physics::constants::{MAX_BODY_COORDINATE, MAX_BODY_SPEED, MAX_SPIN, SUBSTEP_SECONDS};
 use crate::physics::handles::BodyId;
-use crate::physics::joints::set::JointSet;
 use crate::physics::loads::{Load, Loads};
 use crate::physics::numbers::{turned, within};
 
@@ -40,16 +39,14 @@ pub struct Movers {
 }
 
 impl Movers {
-    pub fn prepare(&mut self, bodies: &mut BodySet, joints: &JointSet, loads: &Loads, gravity: f32) {
+    pub fn prepare(&mut self, bodies: &mut BodySet, loads: &Loads, gravity: f32) {
         self.velocities.clear();
         self.inverse_inertias.clear();
         self.drives.clear();
         self.loaded.clear();
         self.push_immovable(Vec2::ZERO, 0.0);
-        let heaviest = joints.heaviest_mass(bodies);
         for id in &bodies.awake {
             let state = &mut bodies.states[id.index()];
-            let agility = 1.0 / joints.sluggishness(id.index, state, heaviest);
             (state.velocity, state.spin) = capped(state.velocity, state.spin);
             if !(state.velocity.is_finite() && state.spin.is_finite()) {
                 (state.velocity, state.spin) = (Vec2::ZERO, 0.0);
@@ -61,10 +58,10 @@ impl Movers {
             } else if state.is_loaded
                 && let Some(loose) = &loads.on[id.index()]
             {
-                self.push_dynamic(state, &loose.load, gravity, agility);
+                self.push_dynamic(state, &loose.load, gravity);
                 self.loaded.push(id.index);
             } else {
-                self.push_dynamic(state, &Load::default(), gravity, agility);
+                self.push_dynamic(state, &Load::default(), gravity);
             }
         }
         self.unconstrained.clone_from(&self.velocities);
@@ -101,13 +98,12 @@ impl Movers {
     }
 
     #[inline]
-    fn push_dynamic(&mut self, state: &BodyState, load: &Load, gravity: f32, agility: f32) {
-        let (inverse_mass, inverse_inertia) =
-            (agility / (state.mass + load.mass), agility / (state.inertia + load.inertia));
+    fn push_dynamic(&mut self, state: &BodyState, load: &Load, gravity: f32) {
+        let (inverse_mass, inverse_inertia) = (1.0 / (state.mass + load.mass), 1.0 / (state.inertia + load.inertia));
         let force = state.force + load.force;
         let acceleration = [
             force.x * inverse_mass,
-            force.y * inverse_mass + gravity * agility,
+            force.y * inverse_mass + gravity,
             (state.torque + load.torque) * inverse_inertia,
             0.0,
         ];
@@ -144,6 +140,12 @@ impl Movers {
     pub fn velocity(&self, slot: u32) -> (Vec2, f32) {
         let [x, y, spin, _] = self.velocities[slot as usize];
         (Vec2::new(x, y), spin)
+    }
+
+    /// What gravity and other outside forces add to the velocity in each substep.
+    pub fn gain(&self, slot: u32) -> Vec2 {
+        let [x, y, ..] = self.drives[slot as usize].gain;
+        Vec2::new(x, y)
     }
 
     #[inline]

@@ -192,3 +192,17 @@ fn a_removed_body_is_never_found_again() {
     rig.bodies_in(Rect::new(135, 35, 1, 1), &mut found);
     assert_eq!(found, [new]);
 }
+
+#[test]
+fn bodies_on_one_spot_have_contacts_in_proportion_to_their_number_and_part() {
+    let mut rig = Rig::new(1000, 600);
+    let ids: Vec<BodyId> = (0..300).map(|_| rig.add(block(496, 300, 8, 8))).collect();
+    for _ in 0..900 {
+        rig.run(1);
+        assert!(rig.graph.contacts.iter().map(Vec::len).sum::<usize>() < 16 * ids.len());
+    }
+    let is_alone = |&&id: &&BodyId| {
+        ids.iter().all(|&other| other == id || (rig.position(other) - rig.position(id)).length() > 6.0)
+    };
+    assert_eq!(ids.iter().filter(is_alone).count(), ids.len());
+}

@@ -96,3 +96,36 @@ fn edges_decide_where_a_body_can_go() {
     };
     assert_eq!([Edges::Closed, Edges::Sky, Edges::Open].map(thrown), [(false, true), (true, true), (true, false)]);
 }
+
+#[test]
+fn no_weight_presses_a_sliver_into_the_ground_or_out_of_the_world() {
+    assert_all_within(
+        -1.0..0.6,
+        [100, 120].into_iter().flat_map(|floor| [(1, 0.0), (2, 500.0), (6, 2000.0)].map(|case| (floor, case))),
+        |(floor, (height, speed))| {
+            let mut rig = Rig::new(100, 120).floor(floor);
+            let sliver = rig.add(block(44, floor - height, 12, height).density(0.5));
+            rig.add(block(30, 10, 40, 40).density(50.0).moving(0.0, speed));
+            rig.track(sliver, 200).iter().map(|at| at.y + height as f32 / 2.0 - floor as f32).fold(f32::MIN, f32::max)
+        },
+    );
+}
+
+#[test]
+fn a_kinematic_body_crushes_what_it_pins_and_only_that() {
+    for (count, speed) in [(1, 3.0), (1, 40.0), (1, 300.0), (5, 40.0), (12, 150.0)] {
+        let first_crush = |has_wall: bool| {
+            let mut rig = Rig::new(4000, 120).floor(100);
+            rig.paint(Rect::new(100 + 12 * count, 0, 20, 100), |_, _| has_wall);
+            let row: Vec<BodyId> = (0..count).map(|i| rig.add(block(100 + 12 * i, 88, 12, 12).density(1.0))).collect();
+            let by = rig.add(block(79, 70, 20, 29).motion(Motion::Kinematic).moving(speed, 0.0));
+            (0..400).find_map(|_| {
+                rig.run(1);
+                (rig.crushes() == [Crush { body: row[0], by }])
+                    .then(|| rig.position(by).x + 16.0 - rig.position(row[0]).x)
+            })
+        };
+        assert_eq!(first_crush(false), None, "{count} at {speed}");
+        assert!(first_crush(true).is_some_and(|depth| depth < 12.0), "{count} at {speed}: {:?}", first_crush(true));
+    }
+}

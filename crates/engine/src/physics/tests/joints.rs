@@ -120,7 +120,13 @@ fn a_wrong_joint_is_refused() {
         (Joint::rope(id, None, at, [1e30, 0.0]), "to"),
         (Joint::weld(id, None, at).breaks_at(-1.0), "breaks_at"),
         (Joint::hinge(id, None, at).limits(10.0, 5.0), "limits"),
-        (Joint::rod(id, None, at, at).motor(1.0, 1.0), "motor"),
+        (Joint::weld(id, None, at).motor(1.0, 1.0), "motor"),
+        (Joint::slider(id, None, at, [0.0, 0.0]), "axis"),
+        (Joint::hinge(id, None, at).length(3.0), "length"),
+        (Joint::hinge(id, None, at).travel(3.0), "travel"),
+        (Joint::rope(id, None, at, at).spring(JointSpring::new(1.0, 0.0)), "spring"),
+        (Joint::rod(id, None, at, at).spring(JointSpring::new(0.0, 0.0)), "hertz"),
+        (Joint::rod(id, None, at, at).spring(JointSpring::new(1.0, 0.0).target(4.0)), "target"),
     ] {
         assert!(matches!(rig.add_joint(&joint), Err(Error::Invalid { what, .. }) if what == key), "{key}");
     }

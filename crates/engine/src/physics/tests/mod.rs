@@ -1,14 +1,18 @@
 //! The physics on its own, over a plain bitmap of ground.
 
+mod bounces;
 mod contacts;
 mod determinism;
 mod ground;
 mod joints;
 mod loose_matter;
+mod machines;
 mod records;
 mod sleep;
 mod stacks;
+mod stiffness;
 mod sweeps;
+mod wheels;
 
 use std::ops::{Deref, DerefMut};
 
@@ -130,6 +134,28 @@ impl Rig {
         ids.iter().map(|&id| self.velocity(id).length()).fold(0.0, f32::max)
     }
 
+    fn set_motor(&mut self, id: JointId, speed: f32, max_force: f32) -> Result<(), crate::Error> {
+        self.edit_joint(id, |joint| joint.motor = Some(JointMotor { speed, max_force }))
+    }
+
+    fn join(&mut self, joint: Joint) -> JointId {
+        self.add_joint(&joint).unwrap()
+    }
+
+    fn read(&self, id: JointId) -> JointState {
+        self.joint(id).unwrap()
+    }
+
+    /// Of motion and of height above row 0.
+    fn energy(&self, ids: &[BodyId], gravity: f32) -> f32 {
+        let of = |&id: &BodyId| {
+            let (velocity, spin) = (self.velocity(id), self.spin(id));
+            self.mass(id) * (velocity.dot(velocity) / 2.0 - gravity * self.position(id).y)
+                + self.inertia(id) * spin * spin / 2.0
+        };
+        ids.iter().map(of).sum()
+    }
+
     fn hash(&self) -> u64 {
         let mut hasher = Xxh3::new();
         self.hash_into(&mut hasher);
@@ -151,6 +177,7 @@ fn shape(rect: Rect, is_set: impl Fn(i32, i32) -> bool) -> BodyDef {
         spin: 0.0,
         motion: Motion::Dynamic,
         layers: Layers::default(),
+        surface_speed: 0.0,
     }
 }
 
@@ -215,6 +242,18 @@ impl BodyDef {
     fn motion(self, motion: Motion) -> Self {
         Self { motion, ..self }
     }
+}
+
+/// Runs every case before it fails, so that one run shows how far a fault reaches.
+#[track_caller]
+fn assert_all_within<T: std::fmt::Debug + Copy>(
+    range: std::ops::Range<f32>,
+    cases: impl IntoIterator<Item = T>,
+    measure: impl Fn(T) -> f32,
+) {
+    let results: Vec<(T, f32)> = cases.into_iter().map(|case| (case, measure(case))).collect();
+    println!("{results:?}");
+    assert!(results.iter().all(|(_, value)| range.contains(value)), "not all are within {range:?}");
 }
 
 #[track_caller]

@@ -62,3 +62,55 @@ fn a_reshaped_body_keeps_its_pixels_in_place_and_in_motion() {
     assert_eq!(rig.position(bar), Vec2::new(227.0, 200.0));
     assert_near((rig.velocity(bar) - Vec2::new(30.0, 27.0 * 60f32.to_radians())).length(), 0.0, 0.001);
 }
+
+#[test]
+fn a_slow_motor_keeps_turning() {
+    assert_all_within(0.99..1.01, [0.02, 0.3, 2.0, -1.0], |speed| {
+        let mut rig = Rig::new(80, 80);
+        let dial = rig.add(disc(40, 40, 8));
+        let hinge = rig.join(Joint::hinge(dial, None, [40.0, 40.0]).motor(speed, 1e8));
+        rig.run(1800);
+        rig.read(hinge).angle / (30.0 * speed)
+    });
+}
+
+#[test]
+fn a_stalled_motor_stays_awake_and_a_brake_sleeps() {
+    let mut rig = Rig::new(200, 120).floor(100);
+    let arm = rig.add(block(50, 96, 40, 4));
+    let hinge = rig.join(Joint::hinge(arm, None, [52.0, 98.0]).motor(30.0, 1e5));
+    rig.run(200);
+    assert!(!rig.is_asleep(arm));
+    rig.set_motor(hinge, 0.0, 1e5).unwrap();
+    rig.run(60);
+    assert!(rig.is_asleep(arm));
+}
+
+#[test]
+fn a_pole_that_has_begun_to_fall_falls() {
+    assert_all_within(
+        80.0..f32::MAX,
+        [(60, 0.3), (60, 0.02), (20, 0.05), (200, 0.05), (400, 0.1)],
+        |(height, lean)| {
+            let mut rig = Rig::new(1000, 1000);
+            let pole = rig.add(block(498, 500 - height, 4, height).turned(lean));
+            let hinge =
+                rig.join(Joint::hinge(pole, None, rig.pose(pole).to_world(Vec2::new(0.0, height as f32 / 2.0))));
+            let angle = |_| {
+                rig.run(10);
+                rig.read(hinge).angle.abs()
+            };
+            (0..100).map(angle).fold(0.0, f32::max)
+        },
+    );
+}
+
+#[test]
+fn what_drifts_slowly_drifts_on() {
+    assert_all_within(0.95..1.05, [(0.05, 0.0), (0.4, 0.0), (0.0, 0.5)], |(speed, spin)| {
+        let mut rig = Rig::weightless(100, 100);
+        let id = rig.add(block(40, 40, BOX, BOX).moving(speed, 0.0).spinning(spin));
+        rig.run(600);
+        (rig.position(id).x - 48.0 + rig.degrees(id)) / (10.0 * (speed + spin))
+    });
+}

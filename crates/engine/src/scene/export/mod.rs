@@ -179,7 +179,16 @@ impl Writer<'_> {
         let traits = Traits { name: self.names.get(&body.id).cloned(), ..body.traits.clone() };
         let (angle, spin) = (now.pose.rotation.degrees(), now.spin.to_degrees());
         let (velocity, motion, layers) = (now.velocity, now.motion, now.layers);
-        self.properties(&Body { parts: Vec::new(), traits, angle, velocity, spin, motion, layers });
+        self.properties(&Body {
+            parts: Vec::new(),
+            traits,
+            angle,
+            velocity,
+            spin,
+            motion,
+            layers,
+            surface_speed: now.surface_speed,
+        });
         self.key("position", <[f32; 2]>::from(now.pose.position));
         let at = (now.pose.position - body.shape.centre + Vec2::new(0.5, 0.5)).cell();
         self.map(at.into(), bitmap.width(), bitmap.height(), |x, y| {
@@ -201,6 +210,7 @@ impl Writer<'_> {
         self.optional("density", body.traits.density);
         self.optional("friction", body.traits.friction);
         self.optional("restitution", body.traits.restitution);
+        self.unless_default("surface_speed", body.surface_speed);
         if body.layers != Layers::default() {
             self.line(format_args!(
                 "layers = {{ member = {:#x}, mask = {:#x} }}",

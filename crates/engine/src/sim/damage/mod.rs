@@ -4,6 +4,7 @@ mod blast;
 mod burning;
 mod connectivity;
 mod cracks;
+mod crushing;
 mod cuts;
 mod debris;
 mod fuses;

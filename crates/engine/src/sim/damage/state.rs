@@ -30,6 +30,7 @@ impl Damage {
 
     pub fn break_on_impacts(&mut self, matter: &mut Matter) {
         impacts::break_on_impacts(matter, &mut self.cuts);
+        super::crushing::crush_pinned_bodies(matter, &mut self.cuts);
     }
 
     /// Takes what the grid's reactions did to its solids, and the explosives that they lit.
