@@ -1,7 +1,8 @@
 //! An island's collider: its simplified outlines, cut into convex pieces.
 
 use super::circle::Circle;
-use super::outline::{distance_squared, double_area, simplify_loop, smooth_stairs, trace, turn};
+use super::outline::{distance_squared, double_area, simplify_loop, smooth_stairs, turn};
+use super::tracer::trace;
 use crate::base::math::Vec2;
 use earcut::int::EarcutI32;
 use parry2d::{math::Vector, transformation::hertel_mehlhorn_idx};

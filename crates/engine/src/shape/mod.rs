@@ -7,11 +7,12 @@ mod outline;
 mod sampler;
 #[cfg(test)]
 mod tests;
+mod tracer;
 
 pub(crate) use bitmap::Bitmap;
 pub(crate) use circle::Circle;
 pub(crate) use hull::Hull;
-pub(crate) use outline::trace;
+pub(crate) use tracer::{Corner, Tracer, trace};
 
 use crate::base::cell::Cell;
 use crate::base::math::{Pose, Rect, Vec2};

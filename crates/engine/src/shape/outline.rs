@@ -1,48 +1,4 @@
-//! A bitmap's outlines: traced along pixel edges, then simplified.
-
-/// Closed loops of corners along pixel edges, with the set pixels on the right hand as seen on screen:
-/// outer loops run clockwise and holes anticlockwise. `is_set` is only asked about pixels inside the size.
-pub(crate) fn trace(width: i32, height: i32, is_set: impl Fn(i32, i32) -> bool) -> Vec<Vec<[i32; 2]>> {
-    let is_set = |x: i32, y: i32| x >= 0 && x < width && y >= 0 && y < height && is_set(x, y);
-    // Every loop runs along the top of some pixel, so those edges are enough to tell which loops are done.
-    let mut top_is_traced = vec![false; (width * height) as usize];
-    let mut loops = Vec::new();
-    for y in 0..height {
-        for x in 0..width {
-            if is_set(x, y) && !is_set(x, y - 1) && !top_is_traced[(y * width + x) as usize] {
-                loops.push(march([x, y], is_set, |x, y| top_is_traced[(y * width + x) as usize] = true));
-            }
-        }
-    }
-    loops
-}
-
-/// Marching squares: at each corner the two pixels ahead decide the turn.
-fn march(start: [i32; 2], is_set: impl Fn(i32, i32) -> bool, mut pass_top_of: impl FnMut(i32, i32)) -> Vec<[i32; 2]> {
-    let ([mut x, mut y], mut heading) = (start, (1, 0));
-    let mut corners = Vec::new();
-    loop {
-        let (dx, dy) = heading;
-        if dx == 1 {
-            pass_top_of(x, y);
-        }
-        (x, y) = (x + dx, y + dy);
-        let ahead_right = is_set(x + ((dx - dy) >> 1), y + ((dy + dx) >> 1));
-        let ahead_left = is_set(x + ((dx + dy) >> 1), y + ((dy - dx) >> 1));
-        // Turning right first keeps pixels that only meet at a corner apart.
-        heading = match (ahead_right, ahead_left) {
-            (false, _) => (-dy, dx),
-            (true, true) => (dy, -dx),
-            (true, false) => (dx, dy),
-        };
-        if heading != (dx, dy) {
-            corners.push([x, y]);
-        }
-        if [x, y] == start && heading == (1, 0) {
-            return corners;
-        }
-    }
-}
+//! Simplifying traced outlines.
 
 /// A traced loop in half pixels, with each one-pixel stair cut through its middle. Slopes and curves become
 /// smooth, and a rectangle stays one.
@@ -120,6 +76,7 @@ pub(super) fn distance_squared(point: [i32; 2], from: [i32; 2], to: [i32; 2]) ->
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::shape::tracer::trace;
 
     #[test]
     fn a_frame_has_a_clockwise_outline_and_an_anticlockwise_hole() {

@@ -1,13 +1,13 @@
 //! The ground's colliders: a cache for each chunk, rebuilt when it has changed and a body is near, and the walls.
 
-use super::outline::{SolidRows, trace_chunk};
-use super::segment::{Corner, Segment};
+use super::segment::{Segment, add_chain};
 use crate::base::chunk_map::{CHUNK, ChunkMap};
 use crate::base::math::{Rect, Vec2};
 use crate::base::scratch::Scratch;
 use crate::base::settings::{Edges, Settings};
 use crate::physics::aabb::Aabb;
 use crate::physics::bodies::Surface;
+use crate::shape::Tracer;
 
 /// The walls' segments have the keys below this.
 const WALL_KEYS: u32 = 4;
@@ -30,15 +30,6 @@ pub fn surface_under(ground: &impl Ground, segment: &Segment, point: Vec2) -> Su
     cells.find(|&(x, y)| ground.is_solid(x, y)).map_or(Surface::WALL, |(x, y)| ground.surface(x, y))
 }
 
-fn solid_rows(ground: &impl Ground, left: i32, top: i32) -> SolidRows {
-    std::array::from_fn(|row| {
-        let y = top + row as i32 - 1;
-        u128::from(ground.is_solid(left - 1, y))
-            | u128::from(ground.solid_bits(left, y)) << 1
-            | u128::from(ground.is_solid(left + CHUNK, y)) << (CHUNK + 1)
-    })
-}
-
 #[derive(Clone, Default)]
 struct ChunkCollider {
     is_current: bool,
@@ -52,14 +43,14 @@ pub struct GroundColliders {
     world: Rect,
     edges: Edges,
     colliders: ChunkMap<ChunkCollider>,
-    corners: Scratch<Vec<Corner>>,
+    tracer: Scratch<Tracer>,
 }
 
 impl GroundColliders {
     pub fn new(settings: &Settings) -> Self {
         let world = Rect::new(0, 0, settings.width as i32, settings.height as i32);
         let colliders = ChunkMap::new(world, ChunkCollider::default());
-        Self { world, edges: settings.edges, colliders, corners: Scratch::default() }
+        Self { world, edges: settings.edges, colliders, tracer: Scratch::default() }
     }
 
     pub fn invalidate(&mut self, cells: Rect) {
@@ -97,9 +88,14 @@ impl GroundColliders {
             let collider = &mut self.colliders[chunk];
             if !collider.is_current {
                 let Rect { left, top, .. } = chunks.cells_of(chunk);
-                let rows = solid_rows(ground, left, top);
-                trace_chunk(rows, [left, top], &mut self.corners, &mut collider.segments);
-                (collider.has_solids, collider.is_current) = (rows.iter().any(|&row| row != 0), true);
+                let bits = |x: i32, y: i32| ground.solid_bits(left + x, top + y);
+                self.tracer.load(CHUNK, CHUNK, bits, |x, y| ground.is_solid(left + x, top + y));
+                collider.segments.clear();
+                self.tracer.for_each_chain(|corners| {
+                    corners.iter_mut().for_each(|[x, y]| (*x, *y) = (*x + left, *y + top));
+                    add_chain(corners, &mut collider.segments);
+                });
+                (collider.has_solids, collider.is_current) = (self.tracer.has_solids(), true);
             }
             found.extend(collider.segments.iter().filter(|segment| segment.bounds().overlaps(near)));
         }

@@ -7,7 +7,6 @@ pub mod graph;
 pub mod ground;
 mod manifold;
 pub mod narrow;
-mod outline;
 pub mod record;
 mod rescue;
 mod round;

@@ -4,8 +4,7 @@ use crate::base::chunk_map::CHUNK;
 use crate::base::math::Vec2;
 use crate::physics::aabb::Aabb;
 use crate::physics::collider::{Vertex, bulge, outward_normal};
-
-pub type Corner = [i32; 2];
+use crate::shape::Corner;
 
 /// A straight stretch of the ground's surface.
 #[derive(Clone, Copy, Debug)]
@@ -48,5 +47,35 @@ impl Segment {
             },
             Vertex { point: self.to - origin, normal: -self.normal, bulge: bulge(self.normal, after), is_seam: true },
         ]
+    }
+}
+
+/// Adds the segments of a traced chain, each knowing its neighbours.
+pub fn add_chain(corners: &[Corner], segments: &mut Vec<Segment>) {
+    let first = segments.len();
+    simplify(corners, segments);
+    let chain = &mut segments[first..];
+    for next in 1..chain.len() {
+        (chain[next - 1].after, chain[next].before) = (Some(chain[next].normal), Some(chain[next - 1].normal));
+    }
+}
+
+/// Ramer-Douglas-Peucker, which leaves every corner less than a pixel from a segment along both axes. By that measure
+/// any even staircase becomes one slope, and a bump of a whole pixel stays.
+fn simplify(corners: &[Corner], segments: &mut Vec<Segment>) {
+    let (from, to) = (corners[0], corners[corners.len() - 1]);
+    let (dx, dy) = (to[0] - from[0], to[1] - from[1]);
+    let pixel = (dx.abs() + dy.abs()).max(1);
+    let offset = |[x, y]: Corner| {
+        let beyond = |value: i32, axis: usize| (from[axis].min(to[axis]) - value).max(value - from[axis].max(to[axis]));
+        ((x - from[0]) * dy - (y - from[1]) * dx).abs().max(beyond(x, 0).max(beyond(y, 1)) * pixel)
+    };
+    match (1..corners.len() - 1).map(|index| (offset(corners[index]), index)).max() {
+        Some((offset, farthest)) if offset >= pixel => {
+            simplify(&corners[..=farthest], segments);
+            simplify(&corners[farthest..], segments);
+        }
+        _ if from != to => segments.push(Segment::between(from, to)),
+        _ => {}
     }
 }
