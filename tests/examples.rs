@@ -201,3 +201,11 @@ fn the_arch_bears_what_breaks_the_timber_span() {
     assert!(!bridge.run_to(150).saw(|event| matches!(event, Event::Creak { .. })));
     assert!(bridge.run_to(500).body("on stone").position().y < 165.0 && bridge.body("on timber").position().y > 300.0);
 }
+
+#[test]
+fn the_crane_clears_the_road_and_the_truck_reaches_the_belt() {
+    let mut yard = Example::open("truck_and_crane.toml");
+    assert!(yard.run_to(300).body("pallet").position().y < 220.0);
+    assert!(yard.run_to(900).body("truck").position().x > 520.0 && yard.body("cargo").position().x > 470.0);
+    assert!(yard.body("truck").angle().abs() < 5.0 && !yard.saw(|event| matches!(event, Event::Broke { .. })));
+}
