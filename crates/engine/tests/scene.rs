@@ -350,3 +350,37 @@ proptest! {
         assert_runs_or_names_the_file(&bytes);
     }
 }
+
+#[test]
+fn machines_go_on_alike_from_a_save_and_from_an_export() {
+    let text = r#"version = 1
+        size = [300, 200]
+        body = [
+            { name = "deck", material = "steel", rect = [20, 150, 40, 6] },
+            { name = "flap", material = "steel", rect = [100, 20, 50, 4] },
+            { name = "load", material = "steel", rect = [200, 60, 10, 10] },
+            { name = "tyre", material = "steel", disc = [260, 100, 9], surface_speed = 12 },
+        ]
+        joint = [
+            { kind = "slider", bodies = ["deck"], at = [40, 153], axis = [1, -2], limits = [0, 30], motor = { speed = 20, max_force = 1e6 } },
+            { kind = "hinge", bodies = ["flap"], at = [102, 22], limits = [-10, 50], spring = { hertz = 0.2, damping = 1, target = 20 } },
+            { kind = "rope", bodies = ["load"], from = [205, 60], to = [205, 40], length = 90 },
+            { kind = "wheel", bodies = ["tyre"], at = [260, 100], axis = [0, 1], spring = { hertz = 1, damping = 1 }, motor = { speed = 200, max_torque = 1e7 } },
+        ]"#;
+    let build = |text: &str| {
+        let no_pictures = |_: &str| Err(std::io::ErrorKind::NotFound.into());
+        Scene::parse("machines.toml", text.as_bytes(), &Materials::builtin(), no_pictures).unwrap().build().unwrap()
+    };
+    let mut world = build(text);
+    (0..25).for_each(|_| world.step());
+    let mut saved = sandcastle_engine::World::restore(&world.snapshot()).unwrap();
+    let mut exported = build(&Scene::export(&world).unwrap());
+    (0..200).for_each(|_| [&mut world, &mut saved, &mut exported].into_iter().for_each(|world| world.step()));
+    assert_eq!(saved.hash(), world.hash());
+    for (id, copy) in world.joints().zip(exported.joints()) {
+        let (joint, copy) = (world.joint(id).unwrap(), exported.joint(copy).unwrap());
+        let is_angle_kept = joint.length > 0.0 || (joint.angle - copy.angle).abs() < 0.5;
+        assert!(is_angle_kept && (joint.travel - copy.travel).abs() < 0.1, "{joint:?} became {copy:?}");
+    }
+    assert_eq!(exported.bodies().map(|body| body.surface_speed()).sum::<f32>(), 12.0);
+}

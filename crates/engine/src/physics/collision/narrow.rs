@@ -87,7 +87,7 @@ impl NarrowPhase {
         self.due.clear();
         for &index in &graph.stale {
             if mem::take(&mut bodies.states[index as usize].is_stale) {
-                check_burial(index, bodies, graph, colliders, ground);
+                check_burial(index, bodies, colliders, ground);
             }
         }
         graph.stale.clear();

@@ -1,9 +1,8 @@
 //! Bodies that lie within the ground, where no contact knows the way out.
 //!
-//! Such a body is moved straight to the nearest open air, without gaining speed. If there is none nearby, or another
-//! body is in its way, it stays put as part of the ground.
+//! Such a body is moved straight to the nearest open air, without gaining speed. If there is none nearby, it
+//! stays put as part of the ground.
 
-use super::graph::ContactGraph;
 use super::ground::{Ground, GroundColliders};
 use crate::base::math::{SIDES, Vec2};
 use crate::physics::bodies::BodySet;
@@ -15,13 +14,7 @@ const SEARCH_DISTANCE: f32 = 32.0;
 /// In order of preference.
 const WAYS_OUT: [(i32, i32); 8] = [(0, -1), (-1, 0), (1, 0), (0, 1), (-1, -1), (1, -1), (-1, 1), (1, 1)];
 
-pub fn check_burial(
-    index: u32,
-    bodies: &mut BodySet,
-    graph: &ContactGraph,
-    colliders: &GroundColliders,
-    ground: &impl Ground,
-) {
+pub fn check_burial(index: u32, bodies: &mut BodySet, colliders: &GroundColliders, ground: &impl Ground) {
     let state = &bodies.states[index as usize];
     if !state.is_dynamic() {
         return;
@@ -37,8 +30,7 @@ pub fn check_burial(
     };
     let is_buried = if state.is_buried { !are_all(x, y, false) } else { are_all(x, y, true) };
     if is_buried {
-        let is_pinned = graph.broad.neighbours(index).iter().any(|&other| graph.are_touching(bodies, index, other));
-        let farthest = if is_pinned { 0 } else { (state.radius + SEARCH_DISTANCE) as i32 };
+        let farthest = (state.radius + SEARCH_DISTANCE) as i32;
         let mut ways = (1..=farthest).flat_map(|distance| WAYS_OUT.map(|way| (way, distance)));
         let way = ways.find(|&((dx, dy), far)| are_all(x.saturating_add(dx * far), y.saturating_add(dy * far), false));
         let direction = way.map_or(Vec2::ZERO, |((dx, dy), _)| Vec2::new(dx as f32, dy as f32).normalized());

@@ -8,7 +8,7 @@ use crate::physics::handles::BodyId;
 use crate::physics::numbers::smaller;
 
 /// No load presses a body deeper into the ground than this, in pixels.
-const MAX_SINKING: f32 = 0.5;
+pub const MAX_SINKING: f32 = 0.5;
 /// A kinematic body crushes what it has pressed this far into, in pixels, and goes on pressing into.
 const CRUSHING_DEPTH: f32 = 1.0;
 /// A heap that is free to move has got up to speed within so many steps.

@@ -3,11 +3,11 @@
 //! Contacts are found along the path that a body is on when the step starts. One that is struck or deflected within the
 //! step takes another path, so its core is traced along the way it really went, and put back before what it crossed.
 
-use super::graph::ContactGraph;
+use super::graph::{ContactGraph, MARGIN};
 use super::ground::{Ground, GroundColliders};
 use super::segment::Segment;
-use super::squeeze::Moves;
-use crate::base::math::Vec2;
+use super::squeeze::{MAX_SINKING, Moves};
+use crate::base::math::{Pose, Vec2};
 use crate::physics::aabb::Aabb;
 use crate::physics::bodies::{BodySet, BodyState, GROUND};
 use crate::physics::collider::Vertex;
@@ -67,6 +67,34 @@ impl Sweep<'_> {
                     if stop == to { to } else { self.stop_at_bodies(index, from, stop, |other| !other.is_dynamic()) };
                 let stop = self.stop_at_ground(index, from, stop, ground);
                 self.bodies.states[index as usize].pose.position += stop - to;
+            }
+            if shift.dot(shift) > MARGIN * MARGIN {
+                self.lift_corners_out_of_ground(index, start, ground);
+            }
+        }
+    }
+
+    /// A body that was knocked out of its reach has met ground that it has no contacts with. If it broke there, its
+    /// shards would start inside the ground.
+    fn lift_corners_out_of_ground(&mut self, index: u32, start: Pose, ground: &impl Ground) {
+        let (state, collider) =
+            (&mut self.bodies.states[index as usize], &self.bodies.details[index as usize].collider);
+        let (bounds, reach) = (collider.rough_bounds_at(state.pose), self.graph.proxies[index as usize].reach);
+        if reach.grown(MAX_SINKING).contains(bounds) || !state.is_dynamic() || state.is_buried {
+            return;
+        }
+        self.colliders.gather(ground, bounds.union(reach), &mut self.scratch.segments);
+        // A circle's corners are only marks on it, so they need not turn.
+        let start = if state.is_round() { Pose { position: start.position, ..state.pose } } else { start };
+        for segment in &self.scratch.segments {
+            for corner in collider.vertices.iter() {
+                let (from, to) = (start.to_world(corner.point), state.pose.to_world(corner.point));
+                let (before, after) = (segment.normal.dot(from - segment.from), segment.normal.dot(to - segment.from));
+                let is_between_ends =
+                    (to - from).cross(segment.from - from) * (to - from).cross(segment.to - from) <= 0.0;
+                if before >= -MAX_SINKING && after < -2.0 * MAX_SINKING && is_between_ends {
+                    state.pose.position -= segment.normal * (after + MAX_SINKING);
+                }
             }
         }
     }

@@ -116,19 +116,21 @@ impl Solver {
                 bearings.warm_start(movers);
                 joints.warm_start(lanes, movers);
             }
+
+            // Contacts have the last word, so a heavy blow opens a joint for a moment and does not pass through a link.
+            joints.solve_positions(lanes, movers);
             for batch in batches.iter_mut() {
                 batch.solve_positions(lanes, &mut movers.velocities);
             }
             bearings.solve(movers);
-            joints.solve_positions(lanes, movers);
 
             movers.advance();
 
+            joints.solve_velocities(lanes, movers, substep + 1);
             for (batch, members) in batches.iter_mut().zip(members.iter_mut()) {
                 batch.solve_velocities(lanes, members, &movers.offsets, &mut movers.velocities);
             }
             bearings.solve(movers);
-            joints.solve_velocities(lanes, movers, substep + 1);
         }
         bounces.apply(batches, members, contacts, gravity, movers);
         for (place, batch) in batches.iter().enumerate() {

@@ -129,3 +129,13 @@ fn a_kinematic_body_crushes_what_it_pins_and_only_that() {
         assert!(first_crush(true).is_some_and(|depth| depth < 12.0), "{count} at {speed}: {:?}", first_crush(true));
     }
 }
+
+#[test]
+fn a_body_that_is_knocked_toward_the_ground_stops_at_it() {
+    assert_all_within(-1.0..1.1, [2, 3, 5, 8], |height| {
+        let mut rig = Rig::weightless(100, 200).floor(160);
+        let id = rig.add(block(40, 140 - height, 20, 20).density(0.5));
+        rig.add(block(40, 20, 20, 20).moving(0.0, 900.0));
+        rig.track(id, 30).iter().map(|at| at.y - 150.0).fold(f32::MIN, f32::max)
+    });
+}
