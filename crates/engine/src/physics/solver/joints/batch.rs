@@ -97,7 +97,8 @@ fn rotated<L: FloatLanes>(lanes: L, [cos, sin]: [L::Wide; 2], vector: &[Column; 
 /// How much of its arc is allowed for at a spin. The allowance would feed a whip that substeps can barely follow.
 #[inline(always)]
 fn arc_share<L: FloatLanes>(lanes: L, spin: L::Wide) -> L::Wide {
-    let square = spin * spin * lanes.splat(1.0 / (WHIP_SPIN * WHIP_SPIN));
+    // Its cube must not be a denormal number, on which processors are slow.
+    let square = lanes.larger(spin * spin * lanes.splat(1.0 / (WHIP_SPIN * WHIP_SPIN)), lanes.splat(1e-6));
     lanes.larger(lanes.splat(1.0) - square * square * square, lanes.splat(0.0))
 }
 
