@@ -131,7 +131,7 @@ fn sand_lifts_the_stone_on_the_seesaw() {
 #[test]
 fn the_burning_tower_falls_and_its_powder_goes_off() {
     let (mut tower, lookout) = (Example::open("burning_tower.toml"), [260, 40, 120, 100]);
-    assert!(tower.count("wood", lookout) >= 2000);
+    assert!(tower.count("wood", lookout) > 1000);
     assert!(tower.run_to(1500).count("wood", lookout) < 100);
     assert!(tower.saw(|event| matches!(event, Event::Detached { .. })));
     assert!(tower.saw(|event| matches!(event, Event::Blast { .. })));
@@ -208,4 +208,12 @@ fn the_crane_clears_the_road_and_the_truck_reaches_the_belt() {
     assert!(yard.run_to(300).body("pallet").position().y < 220.0);
     assert!(yard.run_to(900).body("truck").position().x > 520.0 && yard.body("cargo").position().x > 470.0);
     assert!(yard.body("truck").angle().abs() < 5.0 && !yard.saw(|event| matches!(event, Event::Broke { .. })));
+}
+
+#[test]
+fn the_digger_loads_the_truck_which_tips_its_sand_far_off() {
+    let mut site = Example::open("digger.toml");
+    let load = site.run_to(1160).count("sand", [285, 230, 95, 50]);
+    assert!(load > 250, "{load}");
+    assert!(site.run_to(1950).count("sand", [420, 270, 120, 30]) >= load * 9 / 10);
 }

@@ -2,8 +2,9 @@
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
+// A link to `docs/engine.md`, so that the packed crate holds it too.
 #[cfg(doctest)]
-#[doc = include_str!("../../../docs/engine.md")]
+#[doc = include_str!("../guide.md")]
 struct Manual;
 
 mod base;

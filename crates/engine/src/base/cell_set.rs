@@ -37,6 +37,14 @@ impl CellSet {
         is_new
     }
 
+    /// Whether any of these cells, which must be in the world, is in the set.
+    pub fn meets(&self, cells: Rect) -> bool {
+        let from = |x: i32, first: i32| u64::MAX.unbounded_shl((first - x).max(0) as u32);
+        let in_words =
+            |x: i32| cells.rows().any(|y| self.word(x, y) & from(x, cells.left) & !from(x, cells.right) != 0);
+        !cells.is_empty() && (cells.left & !63..cells.right).step_by(64).any(in_words)
+    }
+
     /// The 64 cells of a row from `x` on, which is a multiple of 64.
     #[inline]
     pub fn word(&self, x: i32, y: i32) -> u64 {

@@ -25,8 +25,6 @@ pub(crate) struct GridEvents {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Spray {
     pub cell: Cell,
-    /// The cell that it left, and the one from which it flies.
-    pub from: (i32, i32),
     pub at: (i32, i32),
     /// Pixels per second.
     pub velocity: Vec2,

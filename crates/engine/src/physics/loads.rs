@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::bodies::BodySet;
 use super::checks::require;
+use super::handles::BodyId;
 use crate::base::error::Error;
 use crate::base::math::Vec2;
 
@@ -25,7 +26,7 @@ pub(crate) struct Load {
     pub spin_drag: f32,
 }
 
-/// A contact with still powder. It stops approach, up to a force, and never pushes out.
+/// A contact with powder. It stops approach, up to a force, and never pushes out.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Bearing {
     pub point: Vec2,
@@ -33,6 +34,8 @@ pub(crate) struct Bearing {
     pub normal: Vec2,
     pub max_force: f32,
     pub friction: f32,
+    /// The body that the powder stands on. It moves the powder, and takes the force.
+    pub partner: Option<BodyId>,
 }
 
 #[derive(Clone, Default)]
@@ -72,6 +75,13 @@ impl Loads {
         let heirloom = loose.earlier.iter().position(|(old, _)| is_same(old));
         let impulses = heirloom.map_or([0.0; 2], |place| loose.earlier.remove(place).1);
         loose.bearings.push((bearing, impulses));
+    }
+
+    /// The bodies on whose riders a body lies.
+    pub fn partners(&self, bodies: &BodySet, index: u32) -> impl Iterator<Item = u32> {
+        let loose = self.on[index as usize].as_deref().filter(|_| bodies.states[index as usize].is_loaded);
+        let partners = loose.into_iter().flat_map(|loose| &loose.bearings).filter_map(|(bearing, _)| bearing.partner);
+        partners.filter(|&partner| bodies.contains(partner)).map(|partner| partner.index)
     }
 
     pub fn keep(&mut self, bodies: &BodySet, index: u32) {
@@ -137,16 +147,20 @@ pub struct LoadCache {
 struct LooseCache {
     load: [f32; 8],
     /// This step's, and those of the step before.
-    bearings: [Vec<[f32; 8]>; 2],
+    bearings: [Vec<([f32; 8], Option<u64>)>; 2],
     is_new: bool,
 }
 
 impl LooseCache {
     fn new(loose: &LooseMatter) -> Self {
         let Load { force, torque, mass, inertia, drag, spin_drag } = loose.load;
-        let numbers = |&(Bearing { point, normal, max_force, friction }, [pressure, grip]): &(Bearing, [f32; 2])| {
-            [point.x, point.y, normal.x, normal.y, max_force, friction, pressure, grip]
-        };
+        let numbers =
+            |&(Bearing { point, normal, max_force, friction, partner }, [pressure, grip]): &(Bearing, [f32; 2])| {
+                (
+                    [point.x, point.y, normal.x, normal.y, max_force, friction, pressure, grip],
+                    partner.map(BodyId::to_bits),
+                )
+            };
         Self {
             load: [force.x, force.y, torque, mass, inertia, drag.x, drag.y, spin_drag],
             bearings: [&loose.bearings, &loose.earlier].map(|list| list.iter().map(numbers).collect()),
@@ -155,14 +169,25 @@ impl LooseCache {
     }
 
     fn checked(self) -> Result<Box<LooseMatter>, Error> {
-        let has_nan = self.bearings.iter().flatten().chain([&self.load]).flatten().any(|number| number.is_nan());
+        let has_nan = self
+            .bearings
+            .iter()
+            .flatten()
+            .map(|(numbers, _)| numbers)
+            .chain([&self.load])
+            .flatten()
+            .any(|number| number.is_nan());
         require(!has_nan, "the load on a body", "is not a number")?;
         let [x, y, torque, mass, inertia, drag_x, drag_y, spin_drag] = self.load;
         let load = Load { force: Vec2::new(x, y), torque, mass, inertia, drag: Vec2::new(drag_x, drag_y), spin_drag };
-        let bearing = |[x, y, normal_x, normal_y, max_force, friction, pressure, grip]: [f32; 8]| {
-            let (point, normal) = (Vec2::new(x, y), Vec2::new(normal_x, normal_y));
-            (Bearing { point, normal, max_force, friction }, [pressure, grip])
-        };
+        let bearing =
+            |([x, y, normal_x, normal_y, max_force, friction, pressure, grip], partner): ([f32; 8], Option<u64>)| {
+                let (point, normal) = (Vec2::new(x, y), Vec2::new(normal_x, normal_y));
+                (
+                    Bearing { point, normal, max_force, friction, partner: partner.map(BodyId::from_bits) },
+                    [pressure, grip],
+                )
+            };
         let [bearings, earlier] = self.bearings.map(|list| list.into_iter().map(bearing).collect());
         Ok(Box::new(LooseMatter { load, bearings, earlier, is_new: self.is_new }))
     }

@@ -97,7 +97,7 @@ impl Physics {
         moved.iter().for_each(|id| graph.follow(bodies, id.index));
         self.sleep.count_rest(moved, bodies);
         self.break_overloaded_joints();
-        self.sleep.put_islands_to_sleep(self.steps, &mut self.bodies, &self.graph, &self.joints);
+        self.sleep.put_islands_to_sleep(self.steps, &mut self.bodies, &self.graph, &self.joints, &self.loads);
         self.steps = self.steps.wrapping_add(1);
     }
 

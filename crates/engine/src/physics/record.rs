@@ -20,7 +20,7 @@ use crate::base::hash::hash_record;
 use crate::base::settings::Settings;
 
 /// Goes up whenever a part's cache changes, or what it means, or how a bitmap is cut into convex pieces.
-const CACHE_VERSION: u32 = 3;
+const CACHE_VERSION: u32 = 4;
 
 /// Every body and joint. Handles are their `to_bits`, and angles are radians unless they are named otherwise.
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -10,6 +10,7 @@ use super::collision::contact::Contact;
 use super::collision::graph::ContactGraph;
 use super::handles::BodyId;
 use super::joints::set::JointSet;
+use super::loads::Loads;
 use super::numbers::larger;
 use crate::base::error::Error;
 use crate::base::math::{Pose, Rot, Vec2};
@@ -211,11 +212,18 @@ impl Sleep {
         }
     }
 
-    pub fn put_islands_to_sleep(&mut self, step: u64, bodies: &mut BodySet, graph: &ContactGraph, joints: &JointSet) {
+    pub fn put_islands_to_sleep(
+        &mut self,
+        step: u64,
+        bodies: &mut BodySet,
+        graph: &ContactGraph,
+        joints: &JointSet,
+        loads: &Loads,
+    ) {
         if !self.is_allowed || !step.is_multiple_of(STEPS_BETWEEN_SEARCHES) {
             return;
         }
-        self.find_islands(bodies, graph, joints);
+        self.find_islands(bodies, graph, joints, loads);
         self.sample_motion(bodies, graph, joints);
         for (id, unrest) in bodies.awake.iter().zip(&self.unrests[1..]) {
             if unrest.would_move_on() {
@@ -263,13 +271,13 @@ impl Sleep {
 
     /// Union-find. Leaves each awake body pointing at its island's leader: the member that has rested least.
     /// A moving kinematic body never rests, and so keeps awake what it touches.
-    fn find_islands(&mut self, bodies: &BodySet, graph: &ContactGraph, joints: &JointSet) {
+    fn find_islands(&mut self, bodies: &BodySet, graph: &ContactGraph, joints: &JointSet, loads: &Loads) {
         for id in &bodies.awake {
             self.rests[id.index()].island = id.index;
         }
         for id in &bodies.awake {
             let touched = graph.contacts[id.index()].iter().map(|contact| contact.other);
-            touched.chain(joints.partners(id.index)).for_each(|other| {
+            touched.chain(joints.partners(id.index)).chain(loads.partners(bodies, id.index)).for_each(|other| {
                 if bodies.states[other as usize].is_awake() {
                     self.unite(id.index, other);
                 }

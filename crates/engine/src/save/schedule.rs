@@ -24,6 +24,7 @@ enum ActionRecord {
     Blast([f32; 2], f32),
     Spawn(SpawnRecord),
     Attach(String, AreaRecord, u8),
+    Drive(String, f32),
     /// With its surface speed.
     SpawnBelt(SpawnRecord, f32),
 }
@@ -59,6 +60,7 @@ impl ScheduledRecord {
     pub fn of(&Scheduled { ref action, step, every, until }: &Scheduled, palette: &Palette) -> Self {
         let action = match action {
             Action::Pour { area, material } => ActionRecord::Pour(area.into(), palette.index(*material)),
+            Action::Drive { joint, speed } => ActionRecord::Drive(joint.clone(), *speed),
             Action::Dig { area } => ActionRecord::Dig(area.into()),
             Action::Blast { centre, radius } => ActionRecord::Blast((*centre).into(), *radius),
             Action::Spawn { body } if body.surface_speed != 0.0 => {
@@ -75,6 +77,7 @@ impl ScheduledRecord {
     pub fn schedule_in(self, world: &mut World, palette: &Palette) -> Result<(), Error> {
         let action = match self.action {
             ActionRecord::Pour(area, index) => Action::Pour { area: area.into(), material: palette.material(index)? },
+            ActionRecord::Drive(joint, speed) => Action::Drive { joint, speed },
             ActionRecord::Dig(area) => Action::Dig { area: area.into() },
             ActionRecord::Blast(centre, radius) => Action::Blast { centre: centre.into(), radius },
             ActionRecord::Spawn(spawn) => Action::spawn(spawn.restore(palette)?),

@@ -8,7 +8,7 @@ use super::body::{self, Placed};
 use super::figure;
 use super::joint::no_such_body;
 use super::reader::Reader;
-use crate::document::Table;
+use crate::document::{Table, closest, quoted};
 use crate::{Action, Body, Error, Material, Timing, Vec2, World};
 
 const KEYS: &[&str] = &["step", "do", "every", "until"];
@@ -21,6 +21,7 @@ enum Verb {
     Blast,
     Spawn,
     Attach,
+    Drive,
 }
 
 #[derive(Clone)]
@@ -45,16 +46,21 @@ impl Timed {
     }
 }
 
-pub(super) fn read_all(tables: &[Table<'_>], bodies: &[Placed], reader: &mut Reader<'_>) -> Result<Vec<Timed>, Error> {
+pub(super) fn read_all(
+    tables: &[Table<'_>],
+    bodies: &[Placed],
+    motors: &[&str],
+    reader: &mut Reader<'_>,
+) -> Result<Vec<Timed>, Error> {
     let mut names: BTreeSet<String> = bodies.iter().filter_map(|body| body.name.clone()).collect();
     for table in tables {
         names.extend(table.get::<String>("name")?);
     }
     let mut timed = Vec::new();
     for (index, &table) in tables.iter().enumerate() {
-        table.allow(&[KEYS, figure::KEYS, body::KEYS, &["body"]])?;
+        table.allow(&[KEYS, figure::KEYS, body::KEYS, &["body", "joint", "speed"]])?;
         let (step, every, until) = read_times(table)?;
-        let actions = read(table, &names, reader)?.into_iter();
+        let actions = read(table, &names, motors, reader)?.into_iter();
         timed.extend(actions.map(|action| Timed { action, step, every, until, table: index }));
     }
     Ok(timed)
@@ -74,7 +80,12 @@ fn read_times(table: Table<'_>) -> Result<(u64, u64, u64), Error> {
 }
 
 /// One table makes several actions where its map or picture has several materials, or its body is repeated.
-fn read(table: Table<'_>, names: &BTreeSet<String>, reader: &mut Reader<'_>) -> Result<Vec<Action>, Error> {
+fn read(
+    table: Table<'_>,
+    names: &BTreeSet<String>,
+    motors: &[&str],
+    reader: &mut Reader<'_>,
+) -> Result<Vec<Action>, Error> {
     Ok(match table.need("do")? {
         Verb::Pour => {
             table.allow(&[&["material"], figure::KEYS, KEYS])?;
@@ -95,6 +106,19 @@ fn read(table: Table<'_>, names: &BTreeSet<String>, reader: &mut Reader<'_>) -> 
         Verb::Spawn => {
             table.allow(&[body::KEYS, figure::KEYS, KEYS])?;
             body::read(table, None, reader)?.into_iter().map(Action::spawn).collect()
+        }
+        Verb::Drive => {
+            table.allow(&[&["joint", "speed"], KEYS])?;
+            let joint: String = table.need("joint")?;
+            if !motors.contains(&joint.as_str()) {
+                let hint =
+                    closest(&joint, motors.iter().copied()).map(|known| format!("; did you mean {}?", quoted(known)));
+                return Err(table.error(
+                    "joint",
+                    format!("there is no joint {} with a motor{}", quoted(&joint), hint.unwrap_or_default()),
+                ));
+            }
+            vec![Action::Drive { joint, speed: table.need("speed")? }]
         }
         Verb::Attach => {
             table.allow(&[&["body", "material"], figure::KEYS, KEYS])?;

@@ -72,6 +72,11 @@ pub(super) struct Link {
 }
 
 impl Link {
+    /// Its name, if it has a motor too.
+    pub fn motor_name(&self) -> Option<&str> {
+        self.motor.and(self.name.as_deref())
+    }
+
     pub fn read(table: Table<'_>, bodies: &[Placed]) -> Result<Self, Error> {
         table.allow(&[KEYS, KEYS_OF_SOME])?;
         let (kind, own_keys) = table.need::<KindWord>("kind")?.kind_and_keys();

@@ -166,9 +166,10 @@ impl Scene {
             );
         }
         let bodies = body::read_all(&root.tables("body")?, &mut reader)?;
-        let joints =
+        let joints: Vec<Link> =
             root.tables("joint")?.into_iter().map(|table| Link::read(table, &bodies)).collect::<Result<_, _>>()?;
-        let actions = action::read_all(&root.tables("action")?, &bodies, &mut reader)?;
+        let motors: Vec<&str> = joints.iter().filter_map(Link::motor_name).collect();
+        let actions = action::read_all(&root.tables("action")?, &bodies, &motors, &mut reader)?;
         heap::check(root, &bodies, &actions)?;
         let grains =
             root.tables("grains")?.into_iter().map(|table| Grains::read(table, &reader)).collect::<Result<_, _>>()?;

@@ -55,12 +55,6 @@ impl Shape {
         (pose.to_local(point) + self.centre).cell()
     }
 
-    /// The middle of the pixel that lies under a cell of the world, in the body's frame.
-    pub fn middle_under(&self, pose: Pose, x: i32, y: i32) -> Vec2 {
-        let (column, row) = self.pixel_under(pose, Vec2::centre_of(x, y));
-        Vec2::centre_of(column, row) - self.centre
-    }
-
     /// Where the middle of a pixel is in the world.
     #[inline]
     pub fn place_of(&self, pose: Pose, x: i32, y: i32) -> Vec2 {

@@ -145,6 +145,11 @@ impl BodyMatter {
         self.pixel_outlines.get_or_init(|| trace(bitmap.width(), bitmap.height(), |x, y| bitmap.is_set(x, y)))
     }
 
+    /// Between it and a powder. Frictions combine as they do between bodies.
+    pub(super) fn friction_on(&self, powder: Material, materials: &Materials) -> f32 {
+        (self.traits.friction.unwrap_or(materials.get(self.material).friction) * materials.get(powder).friction).sqrt()
+    }
+
     pub(super) fn solid(&self, materials: &Materials) -> Solid {
         let (shape, properties) = (&self.shape, materials.get(self.material));
         let surface = Surface {

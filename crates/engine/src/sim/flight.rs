@@ -1,8 +1,7 @@
 //! Grains in flight. They move as bodies do, pass through each other, and rejoin the grid where they land.
 
-use super::bodies::Placement;
 use super::particles::Grain;
-use super::stamps::{ROUND_A_BODY, Stamp, StampSite, Stamps};
+use super::stamps::{MAX_SEARCH, NEAR_CELLS, RoomSearch, StampSite, Stamps};
 use crate::base::math::{Rect, STEP_SECONDS, Vec2};
 use crate::{Edges, Kind, Material};
 
@@ -11,16 +10,25 @@ const MAX_GRAIN_SPEED: f32 = 1200.0;
 /// Pixels per second above which a grain glances off a wall or a ceiling instead of dropping from it.
 const GLANCING_SPEED: f32 = 40.0;
 const BOUNCE: f32 = 0.25;
-/// How far around itself a buried grain looks for room before it looks straight up.
+/// A buried grain that finds air within this many cells flies on from there.
 const ESCAPE_REACH: i32 = 3;
 
+enum Escape {
+    FliesOn,
+    Landed,
+    /// There is no room on its side of the walls round it.
+    Waits,
+}
+
 pub(super) fn fly_grains(stamps: &mut Stamps, site: &mut StampSite) {
+    // The cells that failed searches for room may take up. In a world at rest there is no new room to find.
+    let mut effort = if site.grid.awake_chunks().is_empty() { 0 } else { MAX_SEARCH };
     let mut kept = 0;
     // Stamping a body near a grain may splash more into the list.
     let mut index = 0;
     while let Some(mut grain) = site.flying.get(index).copied() {
         index += 1;
-        if fly(stamps, site, &mut grain) {
+        if fly(stamps, site, &mut grain, &mut effort) {
             site.flying[kept] = grain;
             kept += 1;
         }
@@ -29,15 +37,22 @@ pub(super) fn fly_grains(stamps: &mut Stamps, site: &mut StampSite) {
 }
 
 /// Returns whether the grain is still in flight.
-fn fly(stamps: &mut Stamps, site: &mut StampSite, grain: &mut Grain) -> bool {
+fn fly(stamps: &mut Stamps, site: &mut StampSite, grain: &mut Grain, effort: &mut usize) -> bool {
     let (x, y) = grain.position.cell();
     if site.conditions.settings.edges == Edges::Open && !site.grid.bounds().contains(x, y) {
         site.ledger.remove(grain.cell.material, 1);
         return false;
     }
     stamps.expect_loose_matter(site, Rect::new(x, y.max(0), 1, 1));
-    if is_blocked(site, x, y) && !escape(stamps, site, grain) {
-        return true;
+    if site.grid.material(x, y) == Material::STAMP && stamps.stow(site, grain) {
+        return false;
+    }
+    if is_blocked(site, x, y) {
+        match escape(stamps.room(), site, grain, effort) {
+            Escape::FliesOn => {}
+            Escape::Waits => return true,
+            Escape::Landed => return false,
+        }
     }
     grain.velocity += Vec2::new(site.conditions.wind, site.conditions.settings.gravity) * STEP_SECONDS;
     let speed = grain.velocity.length();
@@ -103,48 +118,42 @@ fn land(site: &mut StampSite, grain: &mut Grain) -> bool {
     is_inside
 }
 
-/// A body that has run into a grain pushes it ahead. The nearest room may be on the far side of a thin wall.
-fn sweep_along(stamps: &Stamps, site: &StampSite, grain: &mut Grain, x: i32, y: i32) -> bool {
-    let near = site.physics.unordered_bodies_in(Rect::new(x, y, 1, 1));
-    let Some(id) = near.filter(|&id| stamps.imprints[id].stamp.covers(x, y)).min() else { return false };
-    let velocity = Placement::of(id, site.physics).velocity_at(grain.position);
-    let reach = (velocity.length() * STEP_SECONDS).min(MAX_GRAIN_SPEED * STEP_SECONDS) as i32 + 2;
-    let mut ahead = (1..=reach).map(|distance| grain.position + velocity.normalized() * distance as f32);
-    let Some(room) = ahead.find(|place| !is_blocked(site, place.cell().0, place.cell().1)) else { return false };
-    (grain.position, grain.velocity) = (room, velocity);
-    true
+/// Frees a grain whose cell something else has taken.
+fn escape(search: &mut RoomSearch, site: &mut StampSite, grain: &mut Grain, effort: &mut usize) -> Escape {
+    let world = site.grid.bounds();
+    // Nothing has changed since it last looked.
+    if grain.velocity == Vec2::ZERO && *effort == 0 && site.grid.awake_chunks().is_empty() {
+        return Escape::Waits;
+    }
+    let Some((x, y)) = way_out_of_solid(site, grain.position) else { return Escape::Waits };
+    grain.position = Vec2::centre_of(x, y);
+    search.begin(world, NEAR_CELLS);
+    search.start_from((x, y), 0);
+    let Some(room) = search.next_room(site.grid, NEAR_CELLS.max(*effort)) else {
+        *effort = effort.saturating_sub(search.cells_seen());
+        grain.velocity = Vec2::ZERO;
+        return Escape::Waits;
+    };
+    // Rubble that is made under water stays there, and the water makes way.
+    let sinks = grain.cell.material.kind() == Kind::Powder && site.grid.material(x, y).is_liquid();
+    if !sinks && (room.0 - x).abs() + (room.1 - y).abs() <= ESCAPE_REACH {
+        grain.position = Vec2::centre_of(room.0, room.1);
+        return Escape::FliesOn;
+    }
+    let last = search.shift_in(site.grid, grain.cell);
+    site.put(room, last);
+    Escape::Landed
 }
 
-/// Moves a buried grain to free space. Returns whether there is any.
-fn escape(stamps: &mut Stamps, site: &mut StampSite, grain: &mut Grain) -> bool {
-    let world = site.grid.bounds();
-    let (x, y) = grain.position.cell();
+/// The cell of a point, unless that is solid. A grain that starts in the ground, as rubble may, leaves by its nearest side.
+fn way_out_of_solid(site: &StampSite, point: Vec2) -> Option<(i32, i32)> {
+    let (world, (x, y)) = (site.grid.bounds(), point.cell());
     let (x, y) = (x.clamp(0, world.right - 1), y.clamp(0, world.bottom - 1));
-    if site.grid.material(x, y) == Material::STAMP && sweep_along(stamps, site, grain, x, y) {
-        return true;
-    }
-    // Rubble made under water stays there, and the water makes way.
-    if site.grid.material(x, y).kind() == Kind::Liquid && grain.cell.material.kind() == Kind::Powder {
-        let liquid = site.grid.get(x, y);
-        site.grid.set(x, y, std::mem::replace(&mut grain.cell, liquid));
-    }
-    let around = (0..=ESCAPE_REACH).flat_map(|reach| Rect::new(x, y, 1, 1).grown(reach).cells());
-    let above = (0..y).rev().map(|y| (x, y));
-    let mut random = site.conditions.random_at((x, y));
-    let anywhere = (0..16).map(|_| (random.below(world.right as u32) as i32, random.below(world.bottom as u32) as i32));
-    // Up through what buried it comes first, because a cell nearby may lie behind a thin wall.
-    let surface = site.surface_above((x, y));
-    let is_under_a_body = surface.is_some_and(|(x, row)| row < y && site.grid.material(x, row) == Material::STAMP);
-    let round_it = || stamps.room().find(site.grid, &Stamp::default(), [(x, y)].into_iter(), 4 * ROUND_A_BODY);
-    let room = (is_under_a_body.then(round_it).flatten().or(surface).into_iter())
-        .chain(around)
-        .chain(above)
-        .chain(anywhere)
-        .find(|&(x, y)| world.contains(x, y) && site.grid.material(x, y).is_airy());
-    let Some((room_x, room_y)) = room else { return false };
-    if (room_y - y).abs() > ESCAPE_REACH {
-        grain.velocity = Vec2::ZERO;
-    }
-    grain.position = Vec2::centre_of(room_x, room_y);
-    true
+    let is_open = |&(x, y): &(i32, i32)| site.grid.get_or_wall(x, y).material.kind() != Kind::Solid;
+    let apart = |&(x, y): &(i32, i32)| (Vec2::centre_of(x, y) - point).length();
+    let near = || {
+        Rect::new(x, y, 1, 1).grown(ESCAPE_REACH).cells().filter(is_open).min_by(|a, b| apart(a).total_cmp(&apart(b)))
+    };
+    let in_column = || (0..y).rev().chain(y..world.bottom).map(|y| (x, y)).find(is_open);
+    Some((x, y)).filter(is_open).or_else(near).or_else(in_column)
 }

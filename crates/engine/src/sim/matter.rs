@@ -50,7 +50,7 @@ impl Matter {
     /// The stamps, and what they work on.
     pub fn stamping(&mut self) -> (&mut Stamps, StampSite<'_>) {
         let Self { conditions, grid, liquids, bodies, physics, stamps, flying, ledger, events, .. } = self;
-        (stamps, StampSite { conditions, bodies, physics, grid, liquids, flying, ledger, events })
+        (stamps, StampSite { conditions, bodies, physics, grid, liquids, flying, ledger, events, lag: 0.0 })
     }
 
     /// Has the colliders, stamps and stress follow an edit of the grid's solids.
@@ -93,7 +93,7 @@ impl Matter {
     pub fn reshape_body(&mut self, id: BodyId, shape: Shape, centre: Vec2) {
         self.bodies[id].set_shape(shape);
         self.physics.reshape(id, self.bodies[id].solid(&self.conditions.materials), centre);
-        self.stamps.stowaways.recentre(id, centre);
+        self.stamps.recentre(id, centre);
         self.take_in_shape(id);
     }
 

@@ -6,7 +6,7 @@ use super::damage::Fuse;
 use super::forces::LoadSummary;
 use super::particles::Grain;
 use super::simulation::Simulation;
-use super::stamps::Stowaway;
+use super::stamps::{Cargo, Plight, Stowaway};
 use crate::base::cell::Cell;
 use crate::base::hash::hash_record;
 use crate::base::math::{Pose, Rect, Rot, Vec2};
@@ -42,8 +42,9 @@ struct BodyRecord {
     cells: Vec<u8>,
 }
 
-/// The pose of its stamp, the summary of its load, and whether that is out of date.
-type BodyCache = (Option<[f32; 4]>, [f32; 3], u32, bool);
+/// The pose of its stamp, the summary of its load, whether that is out of date, and when and where it last
+/// moved.
+type BodyCache = (Option<[f32; 4]>, [f32; 3], u32, bool, u64, Option<[f32; 4]>);
 
 /// What is stamped, watched or waiting to be looked at.
 #[derive(Serialize, Deserialize)]
@@ -54,7 +55,8 @@ pub(crate) struct SimulationCache {
     is_zone_used: bool,
     active: Vec<u32>,
     /// The body and place of each of the last grains in flight, which are stowaways.
-    stowaways: Vec<(u64, [f32; 2])>,
+    stowaways: Vec<(u64, [f32; 2], u8, Plight)>,
+    cargoes: Vec<(u64, Cargo)>,
 }
 
 fn cell_record(cell: Cell, palette: &Palette) -> CellRecord {
@@ -67,6 +69,11 @@ fn restore_cell([index, extra]: CellRecord, palette: &Palette) -> Result<Cell, E
 
 fn restore_vector(vector: [f32; 2]) -> Result<Vec2, Error> {
     Error::unless_bounded("a position or velocity", vector.into(), MAX_SAVED_NUMBER).map(|()| vector.into())
+}
+
+fn restore_pose([x, y, cos, sin]: [f32; 4]) -> Result<Pose, Error> {
+    Error::unless_within("a stamp's rotation", cos * cos + sin * sin, 0.99..=1.01)?;
+    Ok(Pose { position: restore_vector([x, y])?, rotation: Rot { cos, sin } })
 }
 
 impl BodyRecord {
@@ -125,6 +132,8 @@ impl Simulation {
                 [summary.force.x, summary.force.y, summary.torque],
                 summary.bearing_faces,
                 imprint.is_unsurveyed,
+                imprint.moving_until,
+                imprint.followed_to.map(pose),
             )
         };
         SimulationCache {
@@ -138,8 +147,9 @@ impl Simulation {
                 .stowaways
                 .0
                 .iter()
-                .map(|stowaway| (stowaway.body.to_bits(), stowaway.place.into()))
+                .map(|stowaway| (stowaway.body.to_bits(), stowaway.place.into(), stowaway.side, stowaway.plight))
                 .collect(),
+            cargoes: matter.stamps.cargoes.iter().map(|&(id, cargo)| (id.to_bits(), cargo)).collect(),
         }
     }
 
@@ -179,7 +189,11 @@ impl Simulation {
         if (cache.bodies.len(), cache.has_loose.len()) != (matter.bodies.count(), chunks)
             || cache.active.iter().any(|&chunk| chunk as usize >= chunks)
             || cache.stowaways.len() > matter.flying.len()
-            || cache.stowaways.iter().any(|&(body, _)| !matter.bodies.contains(BodyId::from_bits(body)))
+            || cache
+                .stowaways
+                .iter()
+                .any(|&(body, _, side, _)| side > 3 || !matter.bodies.contains(BodyId::from_bits(body)))
+            || cache.cargoes.iter().any(|(_, cargo)| !cargo.is_finite())
         {
             return Err(Error::invalid("the cache", "does not fit the world"));
         }
@@ -187,25 +201,27 @@ impl Simulation {
         matter.stamps.zone.is_used = cache.is_zone_used;
         matter.stamps.zone.active = cache.active;
         let stowed = matter.flying.drain(matter.flying.len() - cache.stowaways.len()..);
-        for (Grain { cell, .. }, (body, place)) in stowed.zip(cache.stowaways) {
+        for (Grain { cell, .. }, (body, place, side, plight)) in stowed.zip(cache.stowaways) {
             matter.stamps.stowaways.0.push(Stowaway {
                 body: BodyId::from_bits(body),
                 place: restore_vector(place)?,
+                side,
                 cell,
+                plight,
             });
         }
+        matter.stamps.cargoes = cache.cargoes.into_iter().map(|(id, cargo)| (BodyId::from_bits(id), cargo)).collect();
         matter.bodies.reacting = cache.reacting.into_iter().map(BodyId::from_bits).collect();
         let ids: Vec<BodyId> = matter.bodies.iter().map(|body| body.id).collect();
-        for (id, (stamped_at, [force_x, force_y, torque], bearing_faces, is_unsurveyed)) in
+        for (id, (stamped_at, [force_x, force_y, torque], bearing_faces, is_unsurveyed, moving_until, followed_to)) in
             ids.into_iter().zip(cache.bodies)
         {
             let imprint = &mut matter.stamps.imprints[id];
             self.forces.summaries[id] = LoadSummary { force: Vec2::new(force_x, force_y), torque, bearing_faces };
-            imprint.is_unsurveyed = is_unsurveyed;
-            if let Some([x, y, cos, sin]) = stamped_at {
-                Error::unless_within("a stamp's rotation", cos * cos + sin * sin, 0.99..=1.01)?;
-                let pose = Pose { position: restore_vector([x, y])?, rotation: Rot { cos, sin } };
-                imprint.pose = Some(pose);
+            (imprint.is_unsurveyed, imprint.moving_until) = (is_unsurveyed, moving_until);
+            (imprint.pose, imprint.followed_to) =
+                (stamped_at.map(restore_pose).transpose()?, followed_to.map(restore_pose).transpose()?);
+            if let Some(pose) = imprint.pose {
                 imprint.stamp.sample(&matter.bodies[id].shape, pose, matter.grid.bounds());
                 imprint.stamp.find_faces();
             }

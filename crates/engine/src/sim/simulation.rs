@@ -7,11 +7,13 @@ use super::event::Event;
 use super::flight::fly_grains;
 use super::forces::{Forces, Wash, read_liquid_round_bodies};
 use super::matter::Matter;
+use super::particles::Grain;
 use super::stress::Stress;
 use super::terrain::Terrain;
+use crate::base::math::Vec2;
 use crate::base::scratch::Scratch;
 use crate::base::workers::Workers;
-use crate::grid::{Automaton, Grid, GridEvents, GridStep};
+use crate::grid::{Automaton, Grid, GridEvents, GridStep, Spray};
 use crate::{Edges, Simd};
 
 /// A part of a step, for [`World::step_timed`](crate::World::step_timed).
@@ -99,7 +101,11 @@ impl Simulation {
             workers,
         );
         damage.note_reactions(grid_events);
-        grid_events.sprays.drain(..).for_each(|spray| stamps.launch(&mut site, spray));
+        site.flying.extend(grid_events.sprays.drain(..).map(|Spray { cell, at: (x, y), velocity }| Grain {
+            position: Vec2::centre_of(x, y),
+            velocity,
+            cell,
+        }));
         ended(Phase::Grid);
 
         damage.react_in_bodies(matter);

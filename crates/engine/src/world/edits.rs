@@ -44,7 +44,7 @@ impl World {
     }
 
     /// Turns what is breakable within `radius` into flying rubble and shards, and pushes bodies out to two and a half
-    /// times that far. It makes and destroys no matter, unless something burns.
+    /// times that far. What it cannot break shields what lies behind. It makes and destroys no matter, unless something burns.
     pub fn blast(&mut self, centre: impl Into<Vec2>, radius: f32) -> Result<(), Error> {
         let centre = centre.into();
         check_blast(centre, radius)?;

@@ -1,11 +1,10 @@
 //! Edits that happen at set steps, as a scene's actions do.
 
 use super::edits::check_blast;
-use super::{World, check_material, check_solid};
+use super::{MAX_SPEED, World, check_material, check_solid};
 use crate::{Area, Body, Error, Event, Material, Materials, Vec2};
 
-/// An edit to [`schedule`](World::schedule). Each does what the [`World`] method of its name does, and is made by
-/// the function of that name.
+/// An edit to [`schedule`](World::schedule). Each is made by the function of its name.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Action {
@@ -46,6 +45,14 @@ pub enum Action {
         area: Area,
         /// Of what.
         material: Material,
+    },
+    /// Changes the speed of the motor of every joint with this name.
+    #[non_exhaustive]
+    Drive {
+        /// The joint's name.
+        joint: String,
+        /// As [`World::set_motor`] takes it.
+        speed: f32,
     },
 }
 
@@ -123,10 +130,16 @@ impl Action {
         Self::Attach { body: body.to_owned(), area, material }
     }
 
+    /// Changes the speed of the motor of every joint with this name. Its force stays.
+    pub fn drive(joint: &str, speed: f32) -> Self {
+        Self::Drive { joint: joint.to_owned(), speed }
+    }
+
     pub(crate) fn check(&self, materials: &Materials) -> Result<(), Error> {
         match self {
             Self::Pour { area, material } => area.check().and(check_material(*material, materials)),
             Self::Dig { area } => area.check(),
+            Self::Drive { speed, .. } => Error::unless_within("speed", *speed, -MAX_SPEED..=MAX_SPEED),
             Self::Blast { centre, radius } => check_blast(*centre, *radius),
             Self::Spawn { body } => body.check(materials).and_then(|()| body.build(materials).map(drop)),
             Self::Attach { area, material, .. } => area.check().and(check_solid(*material, materials)),
@@ -137,7 +150,7 @@ impl Action {
         match self {
             Self::Pour { material, .. } | Self::Attach { material, .. } => vec![material],
             Self::Spawn { body } => body.parts.iter_mut().map(|(_, material)| material).collect(),
-            Self::Dig { .. } | Self::Blast { .. } => Vec::new(),
+            Self::Dig { .. } | Self::Blast { .. } | Self::Drive { .. } => Vec::new(),
         }
     }
 }
@@ -166,13 +179,21 @@ impl World {
         self.schedule = schedule;
     }
 
-    /// An action was checked when it was scheduled. All that can stop it now is a limit on bodies.
+    /// An action was checked when it was scheduled. All that can stop it now is a limit.
     fn run(&mut self, action: &Action) -> Result<(), Error> {
         match action {
             Action::Pour { area, material } => _ = self.sim.pour(area, *material),
             Action::Dig { area } => _ = self.sim.dig(area),
             Action::Blast { centre, radius } => self.sim.damage.blast(&mut self.sim.matter, *centre, *radius),
             Action::Spawn { body } => _ = self.spawn(body.clone())?,
+            Action::Drive { joint, speed } => {
+                for id in self.joints().collect::<Vec<_>>() {
+                    let named = self.joint(id).filter(|state| state.name.as_ref() == Some(joint) && !state.broken);
+                    named
+                        .and_then(|state| state.motor)
+                        .map_or(Ok(()), |motor| self.set_motor(id, *speed, motor.max_force))?;
+                }
+            }
             Action::Attach { body, area, material } => {
                 self.find_body(body).map_or(Ok(()), |id| self.sim.attach(id, area, *material))?;
             }

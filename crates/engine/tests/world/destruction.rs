@@ -111,10 +111,10 @@ fn a_resting_stack_never_breaks_itself() {
 #[test]
 fn a_blast_keeps_its_matter_and_pushes_less_from_afar() {
     let mut world = with_floor(400, 300, "earth", 200);
-    let crates = [230, 250, 290].map(|x| world.add("steel", Area::rect(x, 192, 8, 8), |body| body));
+    let crates = [230, 142, 290].map(|x| world.add("steel", Area::rect(x, 192, 8, 8), |body| body));
     let matter = world.matter();
     world.blast([200.0, 200.0], 24.0).unwrap();
-    let [near, far, beyond] = crates.map(|id| world.body(id).unwrap().velocity().x);
+    let [near, far, beyond] = crates.map(|id| world.body(id).unwrap().velocity().x.abs());
     assert!(near > far && far > 0.0 && beyond == 0.0, "{near} {far} {beyond}");
     assert!(world.flying() > 500 && world.sizes().len() > 3, "rubble and shrapnel");
     world.run(600);
@@ -164,4 +164,44 @@ fn a_joint_breaks_when_the_matter_at_its_anchor_goes_at_once_or_bit_by_bit() {
         assert_eq!(reports, 1);
         assert!(world.joint(joint).unwrap().broken && world.body(beam).unwrap().position().y > 180.0);
     }
+}
+
+#[test]
+fn what_a_blast_cannot_break_shields_what_lies_behind_it() {
+    for (case, thickness) in [1, 1, 1, 3, 8, 1, 2].into_iter().enumerate() {
+        let lean = [0.0, 12.0, -30.0, 5.0, 0.0, 0.0, 20.0][case];
+        let mut world = crate::weightless(240, 200);
+        let along = sandcastle_engine::Vec2::new(0.0, 140.0).rotated(lean);
+        if case < 5 {
+            world.put(
+                "bedrock",
+                Area::line(
+                    [100.0 - along.x, 100.0 - along.y],
+                    [100.0 + along.x, 100.0 + along.y],
+                    0.2 + f64::from(thickness) / 2.0,
+                ),
+            );
+        } else {
+            world.add("steel", Area::rect(100, 10, thickness, 180), |body| body.angle(lean).fixed());
+        }
+        world.put("brick", Area::rect(125, 0, 10, 200));
+        let hidden = world.add("wood", Area::rect(110, 94, 12, 12), |body| body);
+        let exposed = world.add("steel", Area::rect(60, 94, 12, 12), |body| body);
+        world.blast([90.0, 100.0], 44.0).unwrap();
+        let hidden = world.body(hidden).unwrap();
+        assert_eq!(
+            (hidden.pixels(), hidden.velocity().length(), world.amount("brick")),
+            (144, 0.0, 2000),
+            "case {case}"
+        );
+        assert!(world.body(exposed).unwrap().velocity().x < -20.0, "case {case}");
+    }
+}
+
+#[test]
+fn a_blast_on_bare_bedrock_still_breaks_what_stands_on_it() {
+    let mut world = with_floor(200, 120, "bedrock", 100);
+    world.put("brick", Area::rect(110, 40, 6, 60));
+    world.blast([100.0, 100.0], 24.0).unwrap();
+    assert!(world.amount("brick") < 360 - 90, "{}", world.amount("brick"));
 }

@@ -1,5 +1,6 @@
 //! Whole worlds, through the public API.
 
+mod cargo;
 mod collapse;
 mod coupling;
 mod destruction;

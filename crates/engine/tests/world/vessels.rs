@@ -1,4 +1,4 @@
-//! Nothing passes through the wall of a sealed body, however it is thrown.
+//! Nothing passes through the wall of a sealed body, however it is thrown, or of a sealed cave.
 
 use crate::{Lab, seeded};
 use proptest::prelude::*;
@@ -53,13 +53,14 @@ impl Vessel {
             (self.size[0] as f32 / 2.0 - place.x.abs()).min(self.size[1] as f32 / 2.0 - place.y.abs())
         };
         let cells = world.cells(material);
-        let inside = cells.iter().filter(|cell| depth(cell) > self.wall as f32 / 2.0).count();
-        (inside, cells.len() - inside)
+        // A loaded body's stamp moves by whole cells, so a cell beside a wall may seem to be in it.
+        let count = |is_there: &dyn Fn(f32) -> bool| cells.iter().filter(|cell| is_there(depth(cell))).count();
+        (count(&|depth| depth > self.wall as f32), count(&|depth| depth < 0.0))
     }
 }
 
 proptest! {
-    #![proptest_config(seeded(24))]
+    #![proptest_config(seeded(32))]
 
     #[test]
     fn a_thrown_box_keeps_what_it_holds(vessel in vessels()) {
@@ -82,13 +83,83 @@ proptest! {
 
     #[test]
     fn a_block_that_rattles_in_a_box_drives_nothing_out(vessel in vessels()) {
-        let vessel = Vessel { wall: 3, ..vessel };
         let mut world = vessel.fill();
         world.dig(Area::rect(38, 38, 6, 6)).unwrap();
         world.add("steel", Area::rect(38, 38, 6, 6), |body| body);
         let id = vessel.throw(&mut world);
         world.run(200);
         prop_assert_eq!(vessel.inside_and_outside(&world, id, vessel.contents).1, 0);
+    }
+}
+
+type Mishap = (u8, [f32; 4]);
+
+fn mishaps() -> impl Strategy<Value = Vec<Mishap>> {
+    prop::collection::vec((0_u8..5, prop::array::uniform4(-1.0..1.0_f32)), 2..8)
+}
+
+/// Something violent within 18 px of a point.
+fn befall(world: &mut World, middle: Vec2, carried: Vec2, (kind, [a, b, c, d]): Mishap) {
+    let (at, aim) = (middle + Vec2::new(a, b) * 8.0, carried + Vec2::new(c, d) * 400.0);
+    let thrown = |body: sandcastle_engine::Body| body.velocity(aim.x, aim.y).spin(600.0 * c);
+    match kind {
+        0 => world.blast(at, 10.0 + 8.0 * c).unwrap(),
+        1 => _ = world.add("stone", Area::disc(at.x, at.y, 5), thrown),
+        2 => _ = world.add("steel", Area::rect(at.x - 6.0, at.y, 12, 1), thrown),
+        3 => _ = world.add("steel", Area::rect(at.x - 4.0, at.y - 4.0, 8, 8), thrown),
+        _ => (0..20).for_each(|_| world.throw_grain(world.material("gravel").unwrap(), at, aim).unwrap()),
+    }
+    world.run(15);
+}
+
+fn loose_cells(world: &World) -> impl Iterator<Item = Vec2> {
+    ["water", "gravel"]
+        .into_iter()
+        .flat_map(|name| world.cells(name))
+        .map(|(x, y)| Vec2::new(x as f32 + 0.5, y as f32 + 0.5))
+}
+
+proptest! {
+    #![proptest_config(seeded(32))]
+
+    #[test]
+    fn whatever_happens_in_a_sealed_cave_stays_in_it(is_wet: bool, empty_rows in 0..40, mishaps in mishaps()) {
+        let (mut world, middle) = (World::new(100, 100).unwrap(), Vec2::new(50.0, 50.0));
+        let (shell, cave) = (Area::disc(50, 50, 27.5), Area::disc(50, 50, 26));
+        world.put("bedrock", shell);
+        world.put(if is_wet { "water" } else { "gravel" }, cave.clone());
+        world.dig(Area::rect(0, 24, 100, empty_rows)).unwrap();
+        mishaps.into_iter().for_each(|mishap| befall(&mut world, middle, Vec2::ZERO, mishap));
+        world.run(60);
+        prop_assert_eq!(loose_cells(&world).filter(|cell| !cave.contains(cell.cell().0, cell.cell().1)).count(), 0);
+    }
+
+    #[test]
+    fn whatever_happens_in_a_flying_vessel_stays_in_it(vessel in vessels(), mishaps in mishaps()) {
+        let vessel = Vessel { size: vessel.size.map(|side| side / 2 + 36), velocity: vessel.velocity.map(|part| part / 2.0), ..vessel };
+        let mut world = vessel.fill();
+        let id = vessel.throw(&mut world);
+        for mishap in mishaps {
+            let body = world.body(id).unwrap();
+            let (middle, velocity) = (body.position(), body.velocity());
+            befall(&mut world, middle, velocity, mishap);
+        }
+        world.run(60);
+        prop_assert_eq!(["water", "gravel"].map(|name| vessel.inside_and_outside(&world, id, name).1), [0, 0]);
+    }
+
+    #[test]
+    fn a_ram_drives_nothing_through_a_wall_of_one_pixel(is_wet: bool, is_body: bool, speed in 50.0..600.0_f32, tilt in -20.0..20.0_f32) {
+        let mut world = World::new(160, 80).unwrap();
+        if is_body {
+            world.add("steel", Area::rect(100, 0, 1, 80), |body| body.fixed());
+        } else {
+            world.put("bedrock", Area::rect(100, 0, 1, 80));
+        }
+        world.put(if is_wet { "water" } else { "gravel" }, Area::rect(70, 60, 30, 20));
+        world.add("steel", Area::rect(30, 50, 24, 24), |body| body.velocity(speed, 0.0).angle(tilt).friction(0.0));
+        world.run(120);
+        prop_assert_eq!(loose_cells(&world).filter(|cell| cell.x > 100.0).count(), 0);
     }
 }
 

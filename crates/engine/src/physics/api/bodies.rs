@@ -200,7 +200,6 @@ impl Physics {
     }
 
     /// The bodies that have a surface speed, in order.
-    #[cfg_attr(not(test), allow(dead_code))]
     pub fn belts(&self) -> &[BodyId] {
         &self.bodies.belts
     }
@@ -211,13 +210,6 @@ impl Physics {
             self.bodies.set_surface_speed(id, speed);
             self.graph.mark_stale(&mut self.bodies, id.index);
         }
-    }
-
-    /// How fast a body's surface moves at a point where it faces `outward`: with the body, and along its outline.
-    #[cfg_attr(not(test), allow(dead_code))]
-    pub fn surface_velocity(&self, id: BodyId, point: Vec2, outward: Vec2) -> Vec2 {
-        let state = &self.bodies.states[id.index()];
-        state.velocity + (point - state.pose.position).perp() * state.spin + outward.perp() * self.surface_speed(id)
     }
 
     pub fn apply_impulse(&mut self, id: BodyId, impulse: Vec2, at: Vec2) {

@@ -64,14 +64,14 @@ impl Physics {
     }
 
     pub fn for_each_pull(&self, id: BodyId, mut visit: impl FnMut(Pull)) {
-        for joint in self.joints.on(id.index).iter().filter_map(|&joint| self.joints.get(joint)) {
-            let (anchors, impulses) = (joint.anchors(&self.bodies), &joint.link.impulses);
+        for joint in self.joints.on(id.index).iter().filter_map(|joint| self.joints.get(joint.id)) {
+            let (anchors, (impulse, twist)) =
+                (joint.link.world_anchors(&self.bodies), joint.link.reaction(&self.bodies));
             let (end, sign) = if joint.state.bodies.0 == id { (0, 1.0) } else { (1, -1.0) };
-            let impulse = impulses.pin - (anchors[0] - anchors[1]).normalized() * impulses.tension;
             visit(Pull {
                 point: anchors[end],
                 force: impulse * (sign / SUBSTEP_SECONDS),
-                torque: (impulses.twist + impulses.stops[0] - impulses.stops[1]) * (sign / SUBSTEP_SECONDS),
+                torque: twist * (sign / SUBSTEP_SECONDS),
                 ground_anchor: joint.state.bodies.1.is_none().then_some(anchors[1]),
             });
         }

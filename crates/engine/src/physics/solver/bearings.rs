@@ -4,7 +4,7 @@ use std::mem;
 
 use super::movers::Movers;
 use crate::base::math::Vec2;
-use crate::physics::bodies::BodySet;
+use crate::physics::bodies::{BodySet, GROUND};
 use crate::physics::constants::SUBSTEP_SECONDS;
 use crate::physics::loads::{Bearing, Loads};
 use crate::physics::numbers::{larger, smaller, within};
@@ -18,13 +18,29 @@ impl BearingSolver {
     pub fn prepare(&mut self, loads: &Loads, bodies: &BodySet, movers: &Movers) {
         self.rows.clear();
         for &body in &movers.loaded {
-            let (Some(loose), state) = (&loads.on[body as usize], &bodies.states[body as usize]) else { continue };
-            let (inverse_mass, inverse_inertia) = movers.inverse_mass_and_inertia(state.slot);
+            let Some(loose) = &loads.on[body as usize] else { continue };
             for (place, &(bearing, impulses)) in loose.bearings.iter().enumerate() {
-                let lever = bearing.point - state.pose.position;
-                let arms = [lever.cross(bearing.normal), lever.cross(bearing.normal.perp())];
-                let masses = arms.map(|arm| 1.0 / (inverse_mass + arm * arm * inverse_inertia));
-                self.rows.push(BearingRow { body, place, slot: state.slot, bearing, arms, masses, impulses });
+                let partner = bearing.partner.filter(|&id| bodies.contains(id)).map_or(GROUND, |id| id.index);
+                let states = [body, partner].map(|index| &bodies.states[index as usize]);
+                // A partner's riders lie on its top, where clockwise is to the right.
+                let [own_belt, other_belt] = [body, partner].map(|index| bodies.details[index as usize].surface_speed);
+                let belts = bearing.normal.perp() * -own_belt - Vec2::new(other_belt, 0.0);
+                let axes = [bearing.normal, bearing.normal.perp()].map(|direction| {
+                    let arms = states.map(|state| (bearing.point - state.pose.position).cross(direction));
+                    let yields = [0, 1].map(|end| {
+                        let (inverse_mass, inverse_inertia) = movers.inverse_mass_and_inertia(states[end].slot);
+                        inverse_mass + arms[end] * arms[end] * inverse_inertia
+                    });
+                    BearingAxis { direction, arms, mass: 1.0 / (yields[0] + yields[1]), speed: belts.dot(direction) }
+                });
+                self.rows.push(BearingRow {
+                    body,
+                    place,
+                    slots: states.map(|state| state.slot),
+                    bearing,
+                    axes,
+                    impulses,
+                });
             }
         }
     }
@@ -49,39 +65,51 @@ impl BearingSolver {
     }
 }
 
-/// A bearing during a step. Each array is along the normal, then along the tangent.
+/// A bearing during a step. Slots and arms are the body's and then its partner's. Axes and impulses are along the
+/// normal and then the tangent.
 struct BearingRow {
     body: u32,
     place: usize,
-    slot: u32,
+    slots: [u32; 2],
     bearing: Bearing,
-    arms: [f32; 2],
-    masses: [f32; 2],
+    axes: [BearingAxis; 2],
     impulses: [f32; 2],
+}
+
+struct BearingAxis {
+    direction: Vec2,
+    arms: [f32; 2],
+    mass: f32,
+    /// Of the body's surface against the powder's, from belts alone.
+    speed: f32,
 }
 
 impl BearingRow {
     fn warm_start(&self, movers: &mut Movers) {
-        let ([pressure, grip], normal) = (self.impulses, self.bearing.normal);
-        movers.apply(
-            self.slot,
-            normal * pressure + normal.perp() * grip,
-            self.arms[0] * pressure + self.arms[1] * grip,
-        );
+        (0..2).for_each(|axis| self.apply(movers, axis, self.impulses[axis]));
     }
 
     fn solve(&mut self, movers: &mut Movers) {
-        let Bearing { normal, max_force, friction, .. } = self.bearing;
-        self.stop(movers, 0, normal, |impulse| smaller(larger(impulse, 0.0), max_force * SUBSTEP_SECONDS));
+        let Bearing { max_force, friction, .. } = self.bearing;
+        self.stop(movers, 0, |impulse| smaller(larger(impulse, 0.0), max_force * SUBSTEP_SECONDS));
         let limit = friction * self.impulses[0];
-        self.stop(movers, 1, normal.perp(), |impulse| within(impulse, limit));
+        self.stop(movers, 1, |impulse| within(impulse, limit));
     }
 
-    fn stop(&mut self, movers: &mut Movers, axis: usize, direction: Vec2, bounded: impl Fn(f32) -> f32) {
-        let (velocity, spin) = movers.velocity(self.slot);
-        let impulse =
-            bounded(self.impulses[axis] - self.masses[axis] * (velocity.dot(direction) + spin * self.arms[axis]));
+    fn stop(&mut self, movers: &mut Movers, axis: usize, bounded: impl Fn(f32) -> f32) {
+        let BearingAxis { direction, arms, mass, speed } = self.axes[axis];
+        let [own, other] = [0, 1].map(|end| {
+            let (velocity, spin) = movers.velocity(self.slots[end]);
+            velocity.dot(direction) + spin * arms[end]
+        });
+        let impulse = bounded(self.impulses[axis] - mass * (own - other + speed));
         let change = impulse - mem::replace(&mut self.impulses[axis], impulse);
-        movers.apply(self.slot, direction * change, self.arms[axis] * change);
+        self.apply(movers, axis, change);
+    }
+
+    fn apply(&self, movers: &mut Movers, axis: usize, impulse: f32) {
+        let BearingAxis { direction, arms, .. } = self.axes[axis];
+        movers.apply(self.slots[0], direction * impulse, arms[0] * impulse);
+        movers.apply(self.slots[1], direction * -impulse, arms[1] * -impulse);
     }
 }

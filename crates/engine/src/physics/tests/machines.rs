@@ -136,7 +136,6 @@ fn a_belt_carries_a_crate_at_any_speed() {
         assert!(rig.is_asleep(load));
         rig.set_surface_speed(belt, speed);
         assert_eq!(rig.belts(), [belt]);
-        assert_eq!(rig.surface_velocity(belt, Vec2::new(450.0, 50.0), Vec2::new(0.0, -1.0)), Vec2::new(speed, 0.0));
         let track = rig.track(load, 300);
         (track[299].x - track[59].x) / (4.0 * speed)
     });

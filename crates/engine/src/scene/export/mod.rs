@@ -223,6 +223,9 @@ impl Writer<'_> {
         if matches!(action, Action::Attach { body, .. } if !self.will_exist(body)) {
             return;
         }
+        if matches!(action, Action::Drive { joint, .. } if !self.has_motor(joint)) {
+            return;
+        }
         self.line("\n[[action]]");
         self.key("step", step - self.world.steps());
         if *every > 0 && until > step {
@@ -234,6 +237,11 @@ impl Writer<'_> {
                 self.words("do", "pour");
                 self.material(*material);
                 self.area(area);
+            }
+            Action::Drive { joint, speed } => {
+                self.words("do", "drive");
+                self.words("joint", joint);
+                self.key("speed", speed);
             }
             Action::Dig { area } => {
                 self.words("do", "dig");
@@ -259,6 +267,11 @@ impl Writer<'_> {
                 self.area(area);
             }
         }
+    }
+
+    fn has_motor(&self, name: &str) -> bool {
+        let mut joints = self.world.joints().filter_map(|id| self.world.joint(id));
+        joints.any(|joint| joint.name.as_deref() == Some(name) && joint.motor.is_some() && !joint.broken)
     }
 
     fn will_exist(&self, name: &str) -> bool {

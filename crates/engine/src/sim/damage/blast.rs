@@ -3,6 +3,7 @@
 use super::cracks::shatter;
 use super::cuts::Cuts;
 use super::fuses::Fuse;
+use super::shadow::Shadow;
 use super::splitting::{add_piece, is_speck};
 use crate::base::cell::Cell;
 use crate::base::math::{Pose, Rect, Rot, Vec2};
@@ -37,6 +38,7 @@ struct Burst {
     /// Away from the mass of the ground. What flew straight outward would mostly hit the crater's wall.
     opening: Vec2,
     random: Random,
+    shadow: Shadow,
 }
 
 impl Burst {
@@ -44,7 +46,7 @@ impl Burst {
         ((from - self.centre) / self.radius + self.opening).normalized()
     }
 
-    /// The grain that a cell becomes, unless it withstands the blast.
+    /// The grain that a cell becomes, unless it withstands the blast or is hidden from it.
     fn throw(&mut self, position: Vec2, cell: Cell, materials: &Materials, ledger: &mut Ledger) -> Option<Grain> {
         let gives = if cell.material.is_solid() {
             materials.get(cell.material).strength.is_finite()
@@ -54,7 +56,7 @@ impl Burst {
         let nearness = 1.0 - 0.5 * (position - self.centre).length() / self.radius;
         let speed = (130.0 + 5.0 * self.radius).min(380.0) * nearness * self.random.between(0.3, 1.0);
         let direction = self.direction(position) + Vec2::new(self.random.between(-0.15, 0.15), 0.0);
-        gives.then(|| Grain {
+        (gives && !self.shadow.hides(position)).then(|| Grain {
             position,
             velocity: direction * speed,
             cell: crumbled(cell, position, materials, ledger),
@@ -68,13 +70,10 @@ pub(super) fn blast(matter: &mut Matter, cuts: &mut Cuts, fuses: &mut Vec<Fuse>,
     }
     matter.events.push(Event::Blast { centre, radius });
     let disc = Area::disc(centre.x, centre.y, radius);
-    let mut burst = Burst {
-        centre,
-        radius,
-        opening: opening(matter, &disc, centre),
-        random: matter.conditions.random_at(centre.cell()),
-    };
     let mut near = Vec::new();
+    matter.physics.bodies_in(Area::disc(centre.x, centre.y, REACH * radius).bounds(), &mut near);
+    let (opening, shadow) = (opening(matter, &disc, centre), Shadow::cast(matter, centre, REACH * radius, &near));
+    let mut burst = Burst { centre, radius, opening, random: matter.conditions.random_at(centre.cell()), shadow };
     matter.physics.bodies_in(disc.bounds(), &mut near);
     let shrapnel = cut_shrapnel(matter, cuts, &mut burst);
     blast_grid(matter, cuts, fuses, &disc, &mut burst);
@@ -120,7 +119,9 @@ fn cut_shrapnel(matter: &mut Matter, cuts: &mut Cuts, burst: &mut Burst) -> Vec<
         let (bitmap, (left, top)) = Bitmap::around(&pixels, |x, y| matter.grid.get(x, y));
         let gives =
             |material: Material| material.is_solid() && matter.conditions.materials.get(material).strength.is_finite();
-        let is_whole = pixels.iter().all(|&(x, y)| gives(matter.grid.material(x, y))) && bitmap.is_one_island();
+        let is_whole = pixels.iter().all(|&(x, y)| gives(matter.grid.material(x, y)))
+            && bitmap.is_one_island()
+            && !burst.shadow.hides(middle);
         if is_whole && !is_speck(&matter.conditions.materials, &bitmap) && shrapnel.len() < MAX_SHRAPNEL as usize {
             cuts.carve_grid(&mut matter.grid, &lump, |_, _, _| Cell::AIR);
             let pose = Pose { position: Vec2::new(left as f32, top as f32), rotation: Rot::IDENTITY };
@@ -136,6 +137,9 @@ fn cut_shrapnel(matter: &mut Matter, cuts: &mut Cuts, burst: &mut Burst) -> Vec<
 
 fn blast_grid(matter: &mut Matter, cuts: &mut Cuts, fuses: &mut Vec<Fuse>, disc: &Area, burst: &mut Burst) {
     cuts.carve_grid(&mut matter.grid, disc, |x, y, cell| {
+        if burst.shadow.hides(Vec2::centre_of(x, y)) {
+            return cell;
+        }
         if let Some(change) = matter
             .conditions
             .materials
@@ -157,7 +161,7 @@ fn blast_grid(matter: &mut Matter, cuts: &mut Cuts, fuses: &mut Vec<Fuse>, disc:
     });
 }
 
-/// `affect` gets the body's pixel nearest to the blast, and a share that fades from 1 at the centre to 0 at its reach.
+/// `affect` gets the body's nearest pixel that is not hidden from the blast, and a share that fades from 1 at the centre to 0 at its reach.
 fn for_bodies_in_reach(matter: &mut Matter, burst: &Burst, affect: impl Fn(&mut Matter, BodyId, &Burst, Vec2, f32)) {
     let reach = Vec2::new(1.0, 1.0) * (REACH * burst.radius);
     let mut near = Vec::new();
@@ -166,7 +170,8 @@ fn for_bodies_in_reach(matter: &mut Matter, burst: &Burst, affect: impl Fn(&mut 
         let Some(shape) = matter.bodies.get(id).map(|body| &body.shape) else { continue };
         let pose = matter.physics.pose(id);
         let centre = pose.to_local(burst.centre) + shape.centre;
-        let distances = shape.bitmap.pixels().map(|(x, y, _)| ((Vec2::centre_of(x, y) - centre).length(), x, y));
+        let exposed = shape.bitmap.pixels().filter(|&(x, y, _)| !burst.shadow.hides(shape.place_of(pose, x, y)));
+        let distances = exposed.map(|(x, y, _)| ((Vec2::centre_of(x, y) - centre).length(), x, y));
         if let Some((distance, x, y)) =
             distances.min_by(|a, b| a.0.total_cmp(&b.0)).filter(|nearest| nearest.0 < reach.x)
         {

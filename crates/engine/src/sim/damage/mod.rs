@@ -9,6 +9,7 @@ mod cuts;
 mod debris;
 mod fuses;
 mod impacts;
+mod shadow;
 mod splitting;
 mod state;
 

@@ -51,14 +51,14 @@ impl Forces {
         if stamps.zone.is_empty() {
             return;
         }
-        self.each.clear();
-        self.each.extend_from_slice(physics.awake());
-        for &id in self.each.iter() {
+        // The list grows as bodies wake those that they lie on, or bear.
+        let mut done = 0;
+        while let Some(&id) = physics.awake().get(done) {
+            done += 1;
             if !stamps.imprints[id].is_unsurveyed && !has_turn(id.index(), conditions.steps) {
                 physics.keep_load(id);
             } else if physics.motion(id) == Motion::Dynamic {
-                let now =
-                    survey(&mut self.survey, conditions, grid, liquids, &bodies[id], &stamps.imprints[id], physics);
+                let now = survey(&mut self.survey, conditions, grid, liquids, &bodies[id], stamps, physics);
                 stamps.imprints[id].is_unsurveyed = false;
                 if now.bearing_faces < std::mem::replace(&mut self.summaries[id], now).bearing_faces
                     || self.survey.is_under_way
@@ -70,7 +70,8 @@ impl Forces {
                 if load.mass + load.spin_drag + load.force.length() > 0.0 {
                     physics.set_load(id, load);
                 }
-                self.survey.for_each_bearing(|bearing| physics.add_bearing(id, bearing));
+                self.survey.support.bearings.iter().for_each(|&bearing| physics.add_bearing(id, bearing));
+                self.survey.passengers.iter().for_each(|&passenger| physics.wake_if_borne_by(passenger, id));
             }
         }
     }
@@ -108,10 +109,8 @@ impl Forces {
             if !physics.is_asleep(id) || physics.motion(id) != Motion::Dynamic {
                 continue;
             }
-            let (now, before) = (
-                survey(&mut self.survey, conditions, grid, liquids, &bodies[id], &stamps.imprints[id], physics),
-                self.summaries[id],
-            );
+            let (now, before) =
+                (survey(&mut self.survey, conditions, grid, liquids, &bodies[id], stamps, physics), self.summaries[id]);
             let tolerance = WAKING_LOAD * bodies[id].shape.mass * conditions.settings.gravity.abs();
             let change =
                 (now.force - before.force).length() + (now.torque - before.torque).abs() / bodies[id].shape.reach();
@@ -129,14 +128,28 @@ fn survey(
     grid: &Grid,
     liquids: &Liquids,
     body: &BodyMatter,
-    imprint: &Imprint,
+    stamps: &Stamps,
     physics: &Physics,
 ) -> LoadSummary {
-    let (pose, velocity, spin) = (physics.pose(body.id), physics.velocity(body.id), physics.spin(body.id));
+    let imprint = &stamps.imprints[body.id];
+    let (pose, velocity, spin) = (physics.pose_in_grid(body.id), physics.velocity(body.id), physics.spin(body.id));
     let (shape, stamp, stamped_at) = (&body.shape, &imprint.stamp, imprint.pose.unwrap_or(pose));
-    survey.take(&SurveySite { conditions, grid, liquids, body, shape, stamp, stamped_at, pose, velocity, spin });
+    survey.take(&SurveySite {
+        conditions,
+        grid,
+        liquids,
+        physics,
+        stamps,
+        body,
+        shape,
+        stamp,
+        stamped_at,
+        pose,
+        velocity,
+        spin,
+    });
     let force = survey.load.force + Vec2::new(0.0, survey.load.mass * conditions.settings.gravity);
-    LoadSummary { force, torque: survey.load.torque, bearing_faces: survey.bearing_faces() }
+    LoadSummary { force, torque: survey.load.torque, bearing_faces: survey.support.bearing_faces() }
 }
 
 /// Whether a body lies against something that may react with it.

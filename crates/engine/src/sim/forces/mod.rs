@@ -5,6 +5,7 @@ mod faces;
 mod loads;
 mod pressure;
 mod site;
+mod support;
 mod survey;
 mod wash;
 

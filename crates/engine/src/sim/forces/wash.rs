@@ -42,7 +42,7 @@ impl Wash {
             let Some(stamped_at) = imprint.pose.filter(|_| touches_liquid(&imprint.stamp, site.grid)) else { continue };
             let (placement, materials) = (Placement::of(id, site.physics), &site.conditions.materials);
             site.liquids.refresh(site.grid, materials, imprint.stamp.rect.grown(2).columns());
-            self.faces.find(body, placement.pose, stamped_at, site.grid, site.liquids);
+            self.faces.find(body, site.physics.pose_in_grid(id), stamped_at, site.grid, site.liquids);
             for face in &self.faces.faces {
                 let Some(((slot, x), (liquid, share))) = face.slot.zip(face.wetting) else { continue };
                 let speed = placement.velocity_at(placement.pose.position + face.arm).dot(face.normal);

@@ -1,186 +1,171 @@
-//! Moves the loose cells that a body has run into to the nearest air.
+//! Finds room for the loose cells that a body has run into, and makes the body pay for moving them.
 
-use super::push::Push;
-use super::room::{ROUND_A_BODY, RoomSearch};
+use super::rim::Rim;
+use super::room::{MAX_SEARCH, NEAR_CELLS, RoomSearch};
 use super::site::StampSite;
 use super::stamp::Stamp;
-use super::stowing::Stowaways;
-use crate::Kind;
+use super::stowing::{Plight, Stowaway, Stowaways};
 use crate::base::cell::Cell;
-use crate::base::cell_set::CellSet;
-use crate::base::math::{Pose, SIDES};
-use crate::grid::Grid;
-use std::collections::VecDeque;
+use crate::base::math::{Pose, SIDES, Vec2};
+use crate::sim::bodies::Placement;
+use crate::sim::event::Event;
+use crate::sim::particles::Grain;
+use crate::{BodyId, Material, Motion};
+use std::cmp::Reverse;
 
-/// A search gives up after this many cells, and what is still covered stays under the body.
-const MAX_SEARCH: usize = 100_000;
-/// A search looks at this many cells around a clump before it may head for the surface.
-const NEAR_CELLS: usize = 200;
-/// A pocket of up to this many cells is squeezed out along the seam between the body and what it presses on.
-const SMALL_POCKET: usize = 100;
+/// Pixels per second above which a body throws up some of what it displaces.
+const SPLASH_SPEED: f32 = 80.0;
+
+/// A loose cell that has been taken out from under a stamp.
+#[derive(Clone, Copy)]
+pub(super) struct Covered {
+    pub x: i32,
+    pub y: i32,
+    pub cell: Cell,
+}
+
+/// One move of a body's stamp.
+pub(super) struct Push<'a> {
+    pub id: BodyId,
+    /// Before and after.
+    pub poses: [Pose; 2],
+    pub old: &'a Stamp,
+    pub new: &'a Stamp,
+    /// The old stamps of all that moved at once, this one too.
+    pub left_behind: &'a [Stamp],
+    /// Of the load that the body lies in.
+    pub load_velocity: Vec2,
+}
+
+/// The matter that a body has set moving.
+#[derive(Default)]
+struct DisplacedMomentum {
+    mass: f32,
+    inertia: f32,
+    linear: Vec2,
+    angular: f32,
+}
 
 #[derive(Default)]
 pub(super) struct Displacement {
-    room: RoomSearch,
-    seen: CellSet,
-    /// The covered clump comes first.
-    nodes: Vec<Node>,
-    queue: VecDeque<usize>,
-    /// The covered cells that have yet to get out.
-    waiting: Vec<Node>,
-    /// The search has come up against something other than the body itself.
-    is_pinned: bool,
-    /// One pocket has found no way out along the seam, so the others of this move do not try.
-    is_seam_shut: bool,
-}
-
-#[derive(Clone, Copy)]
-struct Node {
-    x: i32,
-    y: i32,
-    parent: usize,
+    /// Covered cells that joined side by side, and so were on the same side of every wall.
+    clump: Vec<Covered>,
+    is_taken: Vec<bool>,
+    starts: Vec<(i32, i32)>,
 }
 
 impl Displacement {
-    /// Clears the cells in a body's way, one clump at a time: a search for each cell costs far more.
+    /// `covered` is sorted by row and column. Each clump shares one search: one for each cell costs far more.
     pub fn clear(
         &mut self,
         site: &mut StampSite,
-        in_the_way: &[(i32, i32)],
-        push: &mut Push,
-        came_from: Option<Pose>,
+        covered: &[Covered],
+        push: &Push,
+        search: &mut RoomSearch,
         stowaways: &mut Stowaways,
     ) {
-        let mut is_trapped = false;
-        self.is_seam_shut = false;
-        for &(x, y) in in_the_way {
-            let material = site.grid.material(x, y);
-            if material.kind() == Kind::Gas {
-                site.put((x, y), Cell::STAMP);
-            } else if material.has_weight() && !(is_trapped && self.seen.contains(x, y)) {
-                self.gather_clump(site.grid, push.new, x, y);
-                is_trapped = !self.push_clump_out(site, push);
-                if let Some(pose) = came_from.filter(|_| is_trapped) {
-                    self.free_trapped_cells(site, push, pose, stowaways);
-                }
+        let (body, mut displaced) = (&site.bodies[push.id], DisplacedMomentum::default());
+        let mut placement = Placement::of(push.id, site.physics);
+        placement.velocity -= push.load_velocity;
+        self.is_taken.clear();
+        self.is_taken.resize(covered.len(), false);
+        for first in 0..covered.len() {
+            if self.is_taken[first] {
+                continue;
             }
-        }
-    }
-
-    /// A cell that stays under a thin wall comes out on its far side. So only a large pocket that is pinned against
-    /// something else keeps its cells, which then hold the body off as they would a piston. A vessel risks none.
-    fn free_trapped_cells(&mut self, site: &mut StampSite, push: &Push, came_from: Pose, stowaways: &mut Stowaways) {
-        let (body, imprint) = (&site.bodies[push.id], &push.imprints[push.id]);
-        for &Node { x, y, .. } in self.waiting.iter().filter(|node| !push.old.covers(node.x, node.y)) {
-            let (cell, place) = (site.grid.get(x, y), body.shape.middle_under(came_from, x, y));
-            if !self.is_pinned || site.is_vessel(push.id) {
-                stowaways.stow(body, came_from, (x, y), cell);
-            } else if self.nodes.len() > SMALL_POCKET || self.is_seam_shut {
-                return;
-            } else if let Some(room) = self.room.beside(site.grid, &body.shape, imprint, place, ROUND_A_BODY) {
-                site.put(room, cell);
-            } else {
-                self.is_seam_shut = true;
-                return;
-            }
-            site.grid.set(x, y, Cell::STAMP);
-        }
-    }
-
-    fn gather_clump(&mut self, grid: &Grid, stamp: &Stamp, x: i32, y: i32) {
-        self.seen.reset(grid.bounds());
-        self.seen.insert(x, y);
-        self.nodes.clear();
-        self.nodes.push(Node { x, y, parent: 0 });
-        let mut done = 0;
-        while let Some(&Node { x, y, .. }) = self.nodes.get(done) {
-            done += 1;
-            for (x, y) in SIDES.map(|(dx, dy)| (x + dx, y + dy)) {
-                if stamp.covers(x, y) && grid.material(x, y).has_weight() && self.seen.insert(x, y) {
-                    self.nodes.push(Node { x, y, parent: 0 });
-                }
-            }
-        }
-    }
-
-    /// Searches breadth first through loose cells, and shifts them along the path to each free cell found.
-    /// Returns whether the whole clump got out.
-    fn push_clump_out(&mut self, site: &mut StampSite, push: &mut Push) -> bool {
-        let (new, old, clump) = (push.new, push.old, self.nodes.len());
-        self.waiting.clone_from(&self.nodes);
-        self.is_pinned = false;
-        self.queue.clear();
-        self.queue.extend(0..clump);
-        // By then the search has been all round the body, so the air is at a far surface and it is quicker to go straight up.
-        let rect = new.rect;
-        let round_the_body = 2 * (rect.width() + rect.height()).pow(2) as usize;
-        // A liquid levels itself afterwards, so any air will do.
-        let is_liquid = site.grid.material(self.nodes[0].x, self.nodes[0].y).kind() == Kind::Liquid;
-        let patience = clump + NEAR_CELLS + if is_liquid { 0 } else { round_the_body };
-        while let Some(index) = self.queue.pop_front() {
-            if self.nodes.len() >= clump + MAX_SEARCH {
-                self.is_pinned = true;
-                break;
-            }
-            let from = self.nodes[index];
-            // Going left first every time would make a floating body heap water on one side.
-            let across = if (from.x ^ from.y) & 1 == 0 { 1 } else { -1 };
-            for (dx, dy) in [(0, -1), (across, 0), (-across, 0), (0, 1)] {
-                let (x, y) = (from.x + dx, from.y + dy);
-                let material = site.grid.material(x, y);
-                // The cell that a thin wall has just left lies on the wall's other side.
-                let would_cross_wall = index < clump && old.covers(x, y);
-                let is_open = (material.has_weight() || material.is_airy()) && site.grid.bounds().contains(x, y);
-                if !is_open || would_cross_wall {
-                    self.is_pinned |= !would_cross_wall && !new.covers(x, y);
-                    continue;
-                }
-                if new.covers(x, y) {
-                    // Other clumps in this pool share the search, which may have to cross a whole cistern.
-                    let is_same_pool = is_liquid && material.is_liquid() && !old.covers(from.x, from.y);
-                    if is_same_pool && self.seen.insert(x, y) {
-                        self.waiting.push(Node { x, y, parent: 0 });
+            self.gather_clump(covered, first);
+            self.begin_search(site, push, search);
+            for &Covered { x, y, cell } in &self.clump {
+                if let Some(room) = search.next_room(site.grid, MAX_SEARCH + self.clump.len()) {
+                    let speed = displaced.add(site, push.old, &placement, Covered { x, y, cell });
+                    let last = search.shift_in(site.grid, cell);
+                    if !throw_up(site, &placement, room, last, speed) {
+                        site.put(room, last);
                     }
-                    continue;
-                }
-                if !self.seen.insert(x, y) {
-                    continue;
-                }
-                self.nodes.push(Node { x, y, parent: index });
-                if dy < 0 && material.has_weight() && self.nodes.len() > patience {
-                    self.queue.push_front(self.nodes.len() - 1);
                 } else {
-                    self.queue.push_back(self.nodes.len() - 1);
-                }
-                if let Some(covered) = self.waiting.pop_if(|_| material.is_airy()) {
-                    if self.shift_along_path(site, clump, covered, push) {
-                        // The cell was thrown, so its place is still free and no path may lead through it.
-                        self.queue.pop_back();
-                    }
-                    if self.waiting.is_empty() {
-                        return true;
-                    }
+                    stowaways.0.push(Stowaway::new(
+                        body,
+                        Rim::meeting(&body.shape, push.poses, Vec2::centre_of(x, y)),
+                        cell,
+                        Plight::Pinched,
+                    ));
                 }
             }
         }
-        false
+        if placement.motion == Motion::Dynamic && displaced.mass > 0.0 {
+            let spin_change = -displaced.angular / (body.shape.inertia + displaced.inertia);
+            site.physics.nudge(push.id, -displaced.linear / (body.shape.mass + displaced.mass), spin_change);
+        }
     }
 
-    /// Moves each cell on the path to the newest node one along, and the covered cell into the first place.
-    /// Returns whether the last cell was thrown instead of put down.
-    fn shift_along_path(&mut self, site: &mut StampSite, clump: usize, covered: Node, push: &mut Push) -> bool {
-        let end = self.nodes[self.nodes.len() - 1];
-        let source = |to: Node| if to.parent < clump { covered } else { self.nodes[to.parent] };
-        let (last, speed) =
-            (site.grid.get(source(end).x, source(end).y), push.charge_for(site, (covered.x, covered.y)));
-        let is_thrown = push.put_or_throw(site, (end.x, end.y), last, speed);
-        let mut at = end.parent;
-        while at >= clump {
-            let to = self.nodes[at];
-            site.grid.set(to.x, to.y, site.grid.get(source(to).x, source(to).y));
-            at = to.parent;
+    fn gather_clump(&mut self, covered: &[Covered], first: usize) {
+        self.clump.clear();
+        self.clump.push(covered[first]);
+        self.is_taken[first] = true;
+        let mut done = 0;
+        while let Some(&Covered { x, y, .. }) = self.clump.get(done) {
+            done += 1;
+            for (dx, dy) in SIDES {
+                if let Ok(index) = covered.binary_search_by_key(&(y + dy, x + dx), |other| (other.y, other.x))
+                    && !std::mem::replace(&mut self.is_taken[index], true)
+                {
+                    self.clump.push(covered[index]);
+                }
+            }
         }
-        site.grid.set(covered.x, covered.y, Cell::STAMP);
-        is_thrown
+        self.clump.sort_unstable_by_key(|covered| (Reverse(covered.y), covered.x));
     }
+
+    /// Distance counts from the clump's lowest row, because lifting is work too. So a blade moves a heap's whole face
+    /// forward, and does not send it up itself.
+    fn begin_search(&mut self, site: &StampSite, push: &Push, search: &mut RoomSearch) {
+        let beside = self.clump.iter().flat_map(|covered| SIDES.map(|(dx, dy)| (covered.x + dx, covered.y + dy)));
+        // The cell that a thin wall has just left lies on the wall's other side.
+        let is_same_side = |&(x, y): &(i32, i32)| {
+            site.grid.material(x, y) != Material::STAMP && !push.left_behind.iter().any(|old| old.covers(x, y))
+        };
+        self.starts.clear();
+        self.starts.extend(beside.filter(is_same_side));
+        self.starts.sort_by_key(|&(_, y)| Reverse(y));
+        // A liquid levels itself afterwards, so any air will do. Powder looks all round the body first.
+        let girth = (push.new.rect.width() + push.new.rect.height()) as usize;
+        let round_the_body = if self.clump[0].cell.material.is_liquid() { 0 } else { 2 * girth * girth };
+        search.begin(site.grid.bounds(), self.starts.len() + NEAR_CELLS + round_the_body);
+        self.starts.iter().for_each(|&(x, y)| search.start_from((x, y), (self.clump[0].y - y).max(0)));
+    }
+}
+
+impl DisplacedMomentum {
+    /// A body sets a covered cell moving unless that cell was riding on it. Returns the speed of the blow.
+    fn add(&mut self, site: &StampSite, old: &Stamp, body: &Placement, Covered { x, y, cell }: Covered) -> f32 {
+        let foot = (y..old.rect.bottom).find(|&y| old.covers(x, y) || site.grid.material(x, y).is_airy());
+        if foot.is_some_and(|y| old.covers(x, y)) {
+            return 0.0;
+        }
+        let point = Vec2::centre_of(x, y);
+        let (arm, velocity) = (point - body.pose.position, body.velocity_at(point));
+        let mass = site.conditions.materials.get(cell.material).density;
+        self.mass += mass;
+        self.inertia += mass * arm.dot(arm);
+        self.linear += velocity * mass;
+        self.angular += arm.cross(velocity) * mass;
+        velocity.length()
+    }
+}
+
+/// Now and then throws a cell up from a surface, if a body has struck hard enough. Returns whether it did.
+pub(super) fn throw_up(site: &mut StampSite, body: &Placement, (x, y): (i32, i32), cell: Cell, speed: f32) -> bool {
+    let mut random = site.conditions.random_at((x, y ^ (site.flying.len() as i32) << 16));
+    if speed <= SPLASH_SPEED || random.below(3) == 0 || !site.grid.material(x, y - 1).is_airy() {
+        return false;
+    }
+    let position = Vec2::centre_of(x, y);
+    let outward = (position - body.pose.position).normalized().x * random.between(0.1, 0.7);
+    let velocity =
+        Vec2::new(outward, -1.0) * (speed * random.between(0.2, 0.55)) + Vec2::new(body.velocity.x * 0.2, 0.0);
+    site.flying.push(Grain { position, velocity, cell });
+    if !matches!(site.events.last(), Some(Event::Splash { .. })) {
+        site.events.push(Event::Splash { point: position, material: cell.material, speed });
+    }
+    true
 }

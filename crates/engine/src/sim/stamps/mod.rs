@@ -1,9 +1,12 @@
 //! Bodies marked in the grid, so that loose matter piles on them, rides with them and makes way for them. The three
 //! take turns for each pixel of a body's travel, or boxes would leak. `stamping.rs` tells the story.
 
+mod catching;
 mod displacement;
-mod push;
+mod hops;
+mod marking;
 mod riders;
+mod rim;
 mod room;
 mod site;
 mod stamp;
@@ -12,9 +15,10 @@ mod stowing;
 mod wading;
 mod zone;
 
-pub(super) use room::ROUND_A_BODY;
+pub(super) use riders::{Cargo, top_of_column};
+pub(super) use room::{MAX_SEARCH, NEAR_CELLS, RoomSearch};
 pub(crate) use site::StampSite;
-pub(super) use stamp::{BOTTOM, Face, Imprint, Stamp, TOP};
+pub(super) use stamp::{BOTTOM, Face, Imprint, Stamp, TOP, body_at};
 pub(crate) use stamping::Stamps;
-pub(super) use stowing::Stowaway;
+pub(super) use stowing::{Plight, Stowaway};
 pub(super) use wading::splash;

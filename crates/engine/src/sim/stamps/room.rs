@@ -1,79 +1,114 @@
-//! The search for a free place for one loose cell, which never leads through a wall.
+//! The one search for room. It goes from side to side through powder and liquid alone, so it never crosses a solid.
 
-use super::stamp::{Imprint, Stamp};
+use crate::base::cell::Cell;
 use crate::base::cell_set::CellSet;
-use crate::base::math::{Rect, SIDES, Vec2};
+use crate::base::math::Rect;
 use crate::grid::Grid;
-use crate::shape::Shape;
+use std::collections::VecDeque;
 
-/// How many cells from a place beside a body the search may start.
-const REACH: i32 = 2;
-/// How many cells a search may look at: enough to go round a body, and to cross a large hollow.
-pub(crate) const ROUND_A_BODY: usize = 500;
-pub(super) const ACROSS_A_HOLLOW: usize = 50_000;
+/// A search gives up after this many cells.
+pub(crate) const MAX_SEARCH: usize = 100_000;
+/// After this many cells, air is likelier to be at a far surface than near by.
+pub(crate) const NEAR_CELLS: usize = 200;
 
+#[derive(Clone, Copy)]
+struct Visit {
+    x: i32,
+    y: i32,
+    /// The visit that led here. A start is its own.
+    parent: u32,
+    distance: i32,
+}
+
+/// Breadth first, and it can go on from each free cell that it finds to the next.
 #[derive(Default)]
 pub(crate) struct RoomSearch {
     seen: CellSet,
-    queue: Vec<(i32, i32)>,
+    visits: Vec<Visit>,
+    queue: VecDeque<u32>,
+    /// Those that the search has yet to take up, each with its handicap.
+    starts: VecDeque<((i32, i32), i32)>,
+    patience: usize,
+    /// The free cell that was found last.
+    found: Option<u32>,
 }
 
 impl RoomSearch {
-    /// The free cell nearest to `starts` through loose matter, and along the seam between `stamp` and what it touches.
-    pub fn find(
-        &mut self,
-        grid: &Grid,
-        stamp: &Stamp,
-        starts: impl Iterator<Item = (i32, i32)>,
-        most_cells: usize,
-    ) -> Option<(i32, i32)> {
-        let (Self { seen, queue }, world) = (self, grid.bounds());
-        let material = |x: i32, y: i32| grid.get_or_wall(x, y).material;
-        // Shifted by one, because a seam may run just outside the world.
-        seen.reset(Rect::new(0, 0, world.right + 2, world.bottom + 2));
-        let mut is_new = |&(x, y): &(i32, i32)| seen.insert(x + 1, y + 1);
-        let is_open = |(x, y): (i32, i32), is_from_solid: bool| {
-            let must_keep_to_seam = is_from_solid || material(x, y).is_solid();
-            world.grown(1).contains(x, y) && !stamp.covers(x, y) && (!must_keep_to_seam || is_beside(stamp, (x, y)))
-        };
-        queue.clear();
-        queue.extend(starts.filter(|&start| is_open(start, false)).filter(&mut is_new));
-        for done in 0..most_cells {
-            let &(x, y) = queue.get(done)?;
-            if material(x, y).is_airy() {
+    /// Once it has looked at `patience` cells, the search heads straight up wherever it can.
+    pub fn begin(&mut self, world: Rect, patience: usize) {
+        self.seen.reset(world);
+        self.visits.clear();
+        self.queue.clear();
+        self.starts.clear();
+        (self.patience, self.found) = (patience, None);
+    }
+
+    /// `handicap` is how many cells it counts as having come already. Give the smallest first.
+    pub fn start_from(&mut self, cell: (i32, i32), handicap: i32) {
+        self.starts.push_back((cell, handicap));
+    }
+
+    pub fn cells_seen(&self) -> usize {
+        self.visits.len()
+    }
+
+    pub fn has_seen(&self, grid: &Grid, (x, y): (i32, i32)) -> bool {
+        grid.bounds().contains(x, y) && self.seen.contains(x, y)
+    }
+
+    /// The nearest cell of air or gas, unless it takes more than `most_cells` in all to find.
+    pub fn next_room(&mut self, grid: &Grid, most_cells: usize) -> Option<(i32, i32)> {
+        loop {
+            let reached = self.queue.front().map(|&index| self.visits[index as usize].distance);
+            if let Some(((x, y), distance)) = self.starts.pop_front_if(|start| reached.is_none_or(|far| start.1 <= far))
+            {
+                self.visit(grid, Visit { x, y, parent: self.visits.len() as u32, distance }, false);
+                continue;
+            }
+            let index = *self.queue.front()?;
+            let Visit { x, y, distance, .. } = self.visits[index as usize];
+            if grid.material(x, y).is_airy() {
+                self.found = Some(index);
                 return Some((x, y));
             }
-            let beside = SIDES.map(|(dx, dy)| (x + dx, y + dy)).into_iter();
-            queue.extend(beside.filter(|&next| is_open(next, !material(x, y).has_weight())).filter(&mut is_new));
+            if self.visits.len() > most_cells {
+                return None;
+            }
+            self.queue.pop_front();
+            // Climbing on from a cell that was just filled would build a spire.
+            let climbs = self.visits.len() > self.patience && self.found != Some(index);
+            // Going left first every time would heap everything on one side.
+            let across = if (x ^ y) & 1 == 0 { 1 } else { -1 };
+            for (dx, dy) in [(across, 0), (-across, 0), (0, -1), (0, 1)] {
+                let next = Visit { x: x + dx, y: y + dy, parent: index, distance: distance + 1 };
+                self.visit(grid, next, climbs && dy < 0);
+            }
         }
-        None
     }
 
-    /// A free cell on the same side of a body's walls as `place`, which is in the body's frame and beside it.
-    pub fn beside(
-        &mut self,
-        grid: &Grid,
-        shape: &Shape,
-        imprint: &Imprint,
-        place: Vec2,
-        most_cells: usize,
-    ) -> Option<(i32, i32)> {
-        let pose = imprint.pose?;
-        let is_in_sight = |&(x, y): &(i32, i32)| {
-            let [from, to] = [(place + shape.centre).cell(), shape.pixel_under(pose, Vec2::centre_of(x, y))];
-            let between = Rect::new(from.0, from.1, 1, 1).union(Rect::new(to.0, to.1, 1, 1));
-            between.cells().all(|(x, y)| !shape.bitmap.is_set(x, y))
+    /// Puts a cell at the start of the path to the room that was found last, and moves each cell on that path one
+    /// along. Returns the cell that is left over for the room.
+    pub fn shift_in(&self, grid: &mut Grid, cell: Cell) -> Cell {
+        let Some(room) = self.found else { return cell };
+        let before = |index: u32| Some(self.visits[index as usize].parent).filter(|&parent| parent != index);
+        let content = |grid: &Grid, index: Option<u32>| {
+            index.map_or(cell, |index| grid.get(self.visits[index as usize].x, self.visits[index as usize].y))
         };
-        let near = around(pose.to_world(place).cell(), REACH);
-        let starts = near.filter(is_in_sight).filter(|&cell| is_beside(&imprint.stamp, cell));
-        self.find(grid, &imprint.stamp, starts, most_cells)
+        let last = content(grid, before(room));
+        for index in std::iter::successors(before(room), |&index| before(index)) {
+            let Visit { x, y, .. } = self.visits[index as usize];
+            grid.set(x, y, content(grid, before(index)));
+        }
+        last
     }
-}
 
-fn around((x, y): (i32, i32), reach: i32) -> impl Iterator<Item = (i32, i32)> {
-    Rect::new(x, y, 1, 1).grown(reach).cells()
-}
-
-fn is_beside(stamp: &Stamp, cell: (i32, i32)) -> bool {
-    around(cell, 1).any(|(x, y)| stamp.covers(x, y))
+    #[inline]
+    fn visit(&mut self, grid: &Grid, visit: Visit, is_urgent: bool) {
+        let (Visit { x, y, .. }, material) = (visit, grid.material(visit.x, visit.y));
+        if grid.bounds().contains(x, y) && (material.is_airy() || material.has_weight()) && self.seen.insert(x, y) {
+            let index = self.visits.len() as u32;
+            self.visits.push(visit);
+            if is_urgent { self.queue.push_front(index) } else { self.queue.push_back(index) }
+        }
+    }
 }

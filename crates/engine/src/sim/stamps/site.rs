@@ -2,6 +2,7 @@
 
 use crate::BodyId;
 use crate::base::cell::Cell;
+use crate::base::math::Rect;
 use crate::grid::{Grid, Liquids};
 use crate::materials::Ledger;
 use crate::physics::Physics;
@@ -10,8 +11,8 @@ use crate::sim::conditions::Conditions;
 use crate::sim::event::Event;
 use crate::sim::particles::{Grain, put_in_free_cell};
 
-/// Empty cells in the rectangle round an open vessel. Shards have fewer, and are too many to test every grain against.
-const LEAST_HOLLOW: u32 = 200;
+/// A stamp that lags by more than this many pixels jumps, and overlaps nothing on its way.
+const MAX_STRAY: f32 = 128.0;
 
 pub(crate) struct StampSite<'a> {
     pub conditions: &'a Conditions,
@@ -24,6 +25,8 @@ pub(crate) struct StampSite<'a> {
     /// Gas with no way out is smothered.
     pub ledger: &'a mut Ledger,
     pub events: &'a mut Vec<Event>,
+    /// Pixels by which a stamp may lag its body, while the stamps are catching up.
+    pub lag: f32,
 }
 
 impl StampSite<'_> {
@@ -32,18 +35,8 @@ impl StampSite<'_> {
         put_in_free_cell(self.grid, self.ledger, place, cell);
     }
 
-    pub(super) fn has_closed_hollow(&self, id: BodyId) -> bool {
-        self.physics.hull(id).outlines.len() > 1
-    }
-
-    pub(super) fn is_vessel(&self, id: BodyId) -> bool {
-        let bitmap = &self.bodies[id].shape.bitmap;
-        let empty = bitmap.cells().len() as u32 - bitmap.pixel_count();
-        self.has_closed_hollow(id) || empty > LEAST_HOLLOW.max(2 * bitmap.pixel_count())
-    }
-
-    /// The first cell from here up that is neither liquid nor powder.
-    pub fn surface_above(&self, (x, y): (i32, i32)) -> Option<(i32, i32)> {
-        (0..=y).rev().map(|y| (x, y)).find(|&(x, y)| !self.grid.material(x, y).has_weight())
+    /// The bodies whose stamps may have a cell among these, in no fixed order.
+    pub(super) fn bodies_stamped_in(&self, cells: Rect) -> impl Iterator<Item = BodyId> {
+        self.physics.unordered_bodies_in(cells.grown(2 + self.lag.min(MAX_STRAY) as i32))
     }
 }

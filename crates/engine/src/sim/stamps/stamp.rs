@@ -1,9 +1,10 @@
 //! The cells of the grid that a body covers, and the faces through which loose matter acts on it.
 
-use crate::Material;
 use crate::base::bits::columns_of;
 use crate::base::math::{Pose, Rect, SIDES, Vec2};
 use crate::shape::Shape;
+use crate::sim::bodies::PerBody;
+use crate::{BodyId, Material};
 
 /// An index into [`SIDES`].
 pub(crate) type Side = usize;
@@ -40,6 +41,19 @@ pub(crate) struct Imprint {
     pub stamp: Stamp,
     /// The forces on the body have not been found since the stamp, or what lies round it, changed.
     pub is_unsurveyed: bool,
+    /// Where the body itself was when its stamp last followed it. A loaded body's stamp is up to a pixel from there.
+    pub followed_to: Option<Pose>,
+    /// The step after the last in which it moved or was put in place.
+    pub moving_until: u64,
+}
+
+/// The first of these bodies whose stamp covers a cell.
+pub(crate) fn body_at(
+    near: impl Iterator<Item = BodyId>,
+    imprints: &PerBody<Imprint>,
+    (x, y): (i32, i32),
+) -> Option<BodyId> {
+    near.filter(|&id| imprints[id].stamp.covers(x, y)).min()
 }
 
 #[derive(Clone, Default)]

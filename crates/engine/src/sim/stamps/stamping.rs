@@ -1,128 +1,207 @@
 //! Keeps each body's mark in the grid where the body is, so that loose matter piles on it and cannot pass through.
 
-use super::displacement::Displacement;
-use super::push::Push;
-use super::riders::Riders;
+use super::hops::{Gait, Hop, Itinerary, STAMP_SLACK, between, on_lattice, travel};
+use super::marking::{Marker, Move};
+use super::riders::{Cargo, Deck, feet};
+use super::rim::Rim;
 use super::room::RoomSearch;
 use super::site::StampSite;
-use super::stamp::{Imprint, Stamp};
-use super::stowing::Stowaways;
-use super::wading::{Wading, holds_back_powder, is_open_to_liquid, open_to_liquid};
+use super::stamp::Imprint;
+use super::stowing::{Plight, Stowaway, Stowaways};
 use super::zone::{MARGIN, Zone, has_loose_matter};
-use crate::base::bits::columns_of;
-use crate::base::cell::{Cell, FIRST_SOLID};
+use crate::BodyId;
 use crate::base::chunk_map::ChunkIndex;
-use crate::base::math::{Pose, Rect, Rot, Vec2};
+use crate::base::math::{Pose, Rect, STEP_SECONDS, Vec2};
 use crate::base::scratch::Scratch;
-use crate::grid::Spray;
-use crate::sim::bodies::PerBody;
+use crate::sim::bodies::{PerBody, Placement};
 use crate::sim::particles::Grain;
-use crate::sim::terrain::row_bits;
-use crate::{BodyId, Material, Motion};
-use std::mem::{replace, swap, take};
+use std::mem::{replace, take};
 
-/// A stamp that has farther than this to go in one step jumps there. It allows for 3,800 px/s.
-const MAX_HOPS: f32 = 64.0;
-/// Pixels that a body may stray from its stamp. Most awake bodies only tremble, and sampling them costs more than solving.
-const STAMP_SLACK: f32 = 0.2;
 /// A chunk that stays in the zone too long only costs some stamping, so leaving is checked seldom.
 const STEPS_BETWEEN_LEAVING: u64 = 32;
-
-/// One move of a stamp, when this share of the step has passed.
-struct Hop {
-    share: f32,
-    id: BodyId,
-    pose: Pose,
-}
+/// Pixels that a loaded body strays before its stamp moves a whole cell. It is over a half, or trembling would do.
+const CARRY_SLACK: f32 = 0.625;
 
 #[derive(Clone)]
 pub(crate) struct Stamps {
     pub imprints: PerBody<Imprint>,
     pub zone: Zone,
     pub stowaways: Stowaways,
-    scratch: Scratch<StampScratch>,
-}
-
-#[derive(Default)]
-struct StampScratch {
-    hops: Vec<Hop>,
-    /// For a pass over many bodies, each of which may need `neighbours`.
-    each: Vec<BodyId>,
-    neighbours: Vec<BodyId>,
-    stamp: Stamp,
-    in_the_way: Vec<(i32, i32)>,
-    riders: Riders,
-    wading: Wading,
-    displacement: Displacement,
-    room: RoomSearch,
+    /// Of the moving bodies and belts that had riders in the last step, in order.
+    pub cargoes: Vec<(BodyId, Cargo)>,
+    marker: Scratch<Marker>,
+    itinerary: Scratch<Itinerary>,
+    each: Scratch<Vec<BodyId>>,
+    old_cargoes: Scratch<Vec<(BodyId, Cargo)>>,
 }
 
 impl Stamps {
     pub fn new(world: Rect) -> Self {
-        let (imprints, stowaways, scratch) = Default::default();
-        Self { imprints, zone: Zone::new(world), stowaways, scratch }
+        let (imprints, stowaways, cargoes, marker, itinerary, each, old_cargoes) = Default::default();
+        Self { imprints, zone: Zone::new(world), stowaways, cargoes, marker, itinerary, each, old_cargoes }
     }
 
-    /// Moves the stamps of the bodies that the physics has just moved.
+    /// Moves the stamps of the bodies that the physics has just moved, and the loose matter that they carry or meet.
     pub fn follow_bodies(&mut self, site: &mut StampSite) {
         if self.zone.is_empty() {
             return;
         }
-        let mut hops = take(&mut self.scratch.hops);
-        for index in 0..site.physics.moved().len() {
-            let id = site.physics.moved()[index];
-            if site.bodies.contains(id) {
-                self.plan_hops(site, id, &mut hops);
-            }
+        self.enter_and_leave_zone(site);
+        if !site.physics.moved().is_empty() {
+            self.marker.catcher.watch(site.flying, site.grid.bounds());
         }
-        // In the order of time, or a box would run over the stamp of the stone that it carries.
-        hops.sort_unstable_by_key(|hop| (hop.share.to_bits(), hop.id));
-        for Hop { id, pose, .. } in hops.drain(..) {
-            let came_from = self.imprints[id].pose;
-            self.shift(site, id, Some(pose), came_from);
-            if let Some(came_from) = came_from.filter(|_| site.is_vessel(id)) {
-                self.stowaways.catch_grains(site.flying, &site.bodies[id], &self.imprints[id].stamp, came_from);
-            }
+        let mut itinerary = take(&mut *self.itinerary);
+        itinerary.plan(site, &self.imprints, &self.marker.catcher);
+        itinerary.hops.iter().for_each(|hop| self.hop(site, hop, &itinerary));
+        itinerary.hops.clear();
+        self.marker.load_velocity = Vec2::ZERO;
+        self.marker.catcher.finish(site.flying, site.bodies, &mut self.stowaways);
+        self.move_riders(site, &mut itinerary.carriers);
+        *self.itinerary = itinerary;
+        for &id in site.physics.moved().iter().filter(|&&id| site.bodies.contains(id)) {
+            self.imprints[id].moving_until = site.conditions.steps + 1;
         }
-        self.scratch.hops = hops;
-        self.stowaways.put_back(site, &self.imprints, &mut self.scratch.room);
+        site.lag = 0.0;
+        let Marker { search, neighbours, .. } = &mut *self.marker;
+        self.stowaways.put_back(site, &mut self.imprints, search, neighbours);
     }
 
-    /// A stamp moves a pixel at a time: in larger hops a thin wall would jump over what it holds.
-    fn plan_hops(&mut self, site: &mut StampSite, id: BodyId, hops: &mut Vec<Hop>) {
-        let (shape, to) = (&site.bodies[id].shape, site.physics.pose(id));
-        let Some(from) = self.imprints[id].pose else { return self.place(site, id) };
-        let turn = Vec2::new(to.rotation.cos - from.rotation.cos, to.rotation.sin - from.rotation.sin);
-        let travel = (to.position - from.position).length() + turn.length() * shape.reach();
-        if travel < STAMP_SLACK {
-            return;
+    /// A body that has come near loose matter is stamped where it came from, and hops from there.
+    fn enter_and_leave_zone(&mut self, site: &mut StampSite) {
+        site.lag = 0.0;
+        for index in 0..site.physics.moved().len() {
+            let id = site.physics.moved()[index];
+            let Some(body) = site.bodies.get(id) else { continue };
+            let (imprint, pose) = (&self.imprints[id], site.physics.pose_in_grid(id));
+            let distance = imprint.pose.map(|from| travel(&body.shape, from, pose));
+            site.lag = site.lag.max(distance.unwrap_or(0.0));
+            if distance.is_some_and(|distance| distance < STAMP_SLACK) {
+                continue;
+            }
+            match (imprint.pose, self.zone.is_near(body.shape.bounds(pose).union(imprint.stamp.rect))) {
+                (None, true) => {
+                    let way = site.physics.velocity(id) * STEP_SECONDS;
+                    site.lag = site.lag.max(way.length());
+                    self.restamp(site, &[id], Move::To(Pose { position: pose.position - way, ..pose }));
+                }
+                (Some(_), false) => self.lift(site, id),
+                _ => {}
+            }
         }
-        let swept = shape.bounds(to).union(self.imprints[id].stamp.rect);
-        if !self.zone.is_near(swept) {
-            return self.lift(site, id);
+    }
+
+    fn hop(&mut self, site: &mut StampSite, &Hop { id, carrier, mut pose, gait, .. }: &Hop, itinerary: &Itinerary) {
+        self.marker.load_velocity = carrier.map_or(Vec2::ZERO, |carrier| site.physics.velocity(carrier));
+        if let Some(origin) = carrier.and_then(|carrier| self.imprints[carrier].pose) {
+            pose.position += origin.position;
         }
-        let must_hop = travel > 1.0 && travel < MAX_HOPS && (site.is_vessel(id) || has_loose_matter(site.grid, swept));
-        let count = if must_hop { travel as i32 + 1 } else { 1 };
-        let shares = (1..count).map(|hop| hop as f32 / count as f32);
-        hops.extend(shares.map(|share| Hop { share, id, pose: between(from, to, share) }));
-        hops.push(Hop { share: 1.0, id, pose: to });
+        self.imprints[id].followed_to = Some(site.physics.pose_in_grid(id));
+        match gait {
+            Gait::Jump => self.restamp(site, &[id], Move::To(pose)),
+            Gait::Glide => self.glide(site, id, pose),
+            Gait::Carry => {
+                let mut train = take(&mut *self.each);
+                train.clear();
+                train.extend([id].into_iter().chain(itinerary.passengers_of(id)));
+                self.carry(site, &train, pose, carrier.is_none());
+                *self.each = train;
+            }
+        }
+    }
+
+    fn glide(&mut self, site: &mut StampSite, id: BodyId, to: Pose) {
+        let from = self.imprints[id].pose.unwrap_or(to);
+        let count = travel(&site.bodies[id].shape, from, to) as i32 + 1;
+        (1..=count).for_each(|hop| self.restamp(site, &[id], Move::To(between(from, to, hop as f32 / count as f32))));
+    }
+
+    /// Moves the first body of a train toward a pose by whole cells, and its passengers with it. Then it turns.
+    fn carry(&mut self, site: &mut StampSite, train: &[BodyId], to: Pose, keeps_to_lattice: bool) {
+        let (id, shape) = (train[0], &site.bodies[train[0]].shape);
+        let Some(mut at) = self.imprints[id].pose else { return };
+        if keeps_to_lattice && on_lattice(shape, at.position) != at.position {
+            at.position = on_lattice(shape, at.position);
+            self.glide(site, id, at);
+        }
+        for (dx, dy) in [(0, -1), (1, 0), (-1, 0), (0, 1)] {
+            let way = Vec2::new(dx as f32, dy as f32);
+            while (to.position - at.position).dot(way) > CARRY_SLACK {
+                self.restamp(site, train, Move::By(dx, dy));
+                at.position += way;
+            }
+        }
+        let turned = Pose { rotation: to.rotation, ..at };
+        if travel(shape, at, turned) >= STAMP_SLACK {
+            self.glide(site, id, turned);
+        }
+    }
+
+    /// Moves riders over the bodies that they stand on.
+    fn move_riders(&mut self, site: &mut StampSite, carriers: &mut Vec<BodyId>) {
+        carriers.extend(site.physics.belts());
+        // One that has just stopped still has to shed its speed.
+        carriers.extend(
+            self.cargoes.iter().filter(|(id, cargo)| cargo.is_moving() && site.bodies.contains(*id)).map(|&(id, _)| id),
+        );
+        carriers.sort_unstable();
+        carriers.dedup();
+        std::mem::swap(&mut self.cargoes, &mut self.old_cargoes);
+        self.cargoes.clear();
+        for &id in carriers.iter() {
+            let (Imprint { pose, stamp, moving_until, .. }, materials) =
+                (&self.imprints[id], &site.conditions.materials);
+            let Some((pose, (x, foot))) = pose.zip(feet(site.grid, stamp).next()) else { continue };
+            let deck = Deck {
+                stamp,
+                placement: Placement::of(id, site.physics),
+                axle: pose.position.y,
+                surface_speed: site.physics.surface_speed(id),
+                friction: site.bodies[id].friction_on(site.grid.material(x, foot - 1), materials),
+                gravity: site.conditions.settings.gravity,
+            };
+            // Powder that is found on a body has that body's speed, unless it lay there while the body was at rest.
+            let first_speed = if *moving_until < site.conditions.steps { 0.0 } else { deck.placement.velocity.x };
+            let old = self.old_cargoes.binary_search_by_key(&id, |&(id, _)| id);
+            let mut cargo = old.map_or_else(|_| Cargo::new(first_speed), |index| self.old_cargoes[index].1);
+            cargo.advance(site.grid, &deck, &mut self.marker.columns);
+            self.cargoes.push((id, cargo));
+        }
     }
 
     /// Stamps a body that is new, has changed shape or was put somewhere else.
     pub fn place(&mut self, site: &mut StampSite, id: BodyId) {
-        let pose = site.physics.pose(id);
-        let is_needed = self.zone.is_near(site.bodies[id].shape.bounds(pose));
-        self.shift(site, id, is_needed.then_some(pose), None);
+        let pose = site.physics.pose_in_grid(id);
+        let imprint = &mut self.imprints[id];
+        (imprint.followed_to, imprint.moving_until) = (None, site.conditions.steps + 1);
+        if self.zone.is_near(site.bodies[id].shape.bounds(pose)) {
+            self.restamp(site, &[id], Move::To(pose));
+            self.stowaways.sort();
+        } else {
+            self.lift(site, id);
+        }
     }
 
     pub fn lift(&mut self, site: &mut StampSite, id: BodyId) {
-        self.shift(site, id, None, None);
+        if self.imprints[id].pose.is_some() {
+            self.restamp(site, &[id], Move::Lift);
+        }
+    }
+
+    /// For a body whose centre of mass moves to `centre` in its old frame.
+    pub fn recentre(&mut self, id: BodyId, centre: Vec2) {
+        self.stowaways.recentre(id, centre);
+        if let Some(pose) = &mut self.imprints[id].pose {
+            pose.position = pose.to_world(centre);
+        }
     }
 
     /// Mends the stamps that an edit of the grid has cut into.
     pub fn mend(&mut self, site: &mut StampSite, edited: Rect) {
         if self.zone.is_near(edited) {
-            self.for_bodies_in(site, edited, |stamps, site, id| stamps.cover(site, id, &Stamp::default(), None));
+            self.for_bodies_in(site, edited.grown(1), |stamps, site, id| {
+                stamps.marker.mend(site, &stamps.imprints, &mut stamps.stowaways, id);
+            });
+            self.stowaways.sort();
         }
     }
 
@@ -137,7 +216,8 @@ impl Stamps {
         for &id in site.bodies.narrow() {
             let mut near = site.grid.chunks().over(self.imprints[id].stamp.rect.grown(MARGIN));
             if near.any(|chunk| site.grid.awake_chunks().binary_search(&chunk).is_ok()) {
-                self.cover(site, id, &Stamp::default(), None);
+                self.marker.mend(site, &self.imprints, &mut self.stowaways, id);
+                self.stowaways.sort();
             }
         }
         let may_leave = site.conditions.steps.is_multiple_of(STEPS_BETWEEN_LEAVING);
@@ -167,104 +247,33 @@ impl Stamps {
         });
     }
 
-    /// Puts a drop in flight, except inside a moving vessel, whose wall could pass over it between two steps.
-    pub fn launch(&mut self, site: &mut StampSite, Spray { cell, from, at: (x, y), velocity }: Spray) {
-        let surrounds = |id: BodyId| {
-            let is_moving = site.physics.motion(id) != Motion::Fixed && !site.physics.is_asleep(id);
-            is_moving && self.imprints[id].stamp.rect.contains(x, y)
+    /// Takes a grain that lies under a stamp aboard that body, which knows the way out. Returns whether there is one.
+    pub fn stow(&mut self, site: &StampSite, grain: &Grain) -> bool {
+        let (x, y) = grain.position.cell();
+        let over = site.bodies_stamped_in(Rect::new(x, y, 1, 1)).filter(|&id| self.imprints[id].stamp.covers(x, y));
+        // Of two that overlap there, the larger may be the wall round the smaller.
+        let host = over.min_by_key(|&id| (site.bodies[id].shape.bitmap.cells().len(), id));
+        let Some((body, pose)) = host.and_then(|id| Some((&site.bodies[id], self.imprints[id].pose?))) else {
+            return false;
         };
-        let vessel = site.physics.unordered_bodies_in(Rect::new(x, y, 1, 1)).filter(|&id| surrounds(id)).min();
-        let Some((vessel, pose)) = vessel.and_then(|id| Some((id, self.imprints[id].pose?))) else {
-            return site.flying.push(Grain { position: Vec2::centre_of(x, y), velocity, cell });
-        };
-        // The pool may have flowed into either place since.
-        let mut places = [(x, y), from].into_iter().filter_map(|place| site.surface_above(place));
-        match places.find(|&(x, y)| site.grid.material(x, y).is_airy()) {
-            Some(room) => site.put(room, cell),
-            None => self.stowaways.stow(&site.bodies[vessel], pose, (x, y), cell),
-        }
+        let rim = Rim::meeting(&body.shape, [pose; 2], grain.position);
+        let place = self.stowaways.0.partition_point(|other| other.body <= body.id);
+        self.stowaways.0.insert(place, Stowaway::new(body, rim, grain.cell, Plight::Struck));
+        true
     }
 
     pub fn room(&mut self) -> &mut RoomSearch {
-        &mut self.scratch.room
+        &mut self.marker.search
     }
 
     fn for_bodies_in(&mut self, site: &mut StampSite, cells: Rect, visit: impl Fn(&mut Self, &mut StampSite, BodyId)) {
-        let mut each = take(&mut self.scratch.each);
+        let mut each = take(&mut *self.each);
         site.physics.bodies_in(cells, &mut each);
         each.iter().for_each(|&id| visit(self, site, id));
-        self.scratch.each = each;
+        *self.each = each;
     }
 
-    /// `came_from` is the old stamp's pose, if the body has moved from there and is still the same shape.
-    fn shift(&mut self, site: &mut StampSite, id: BodyId, pose: Option<Pose>, came_from: Option<Pose>) {
-        if self.imprints[id].pose.is_none() && pose.is_none() {
-            return;
-        }
-        let (body, imprint) = (&site.bodies[id], &mut self.imprints[id]);
-        imprint.pose = pose;
-        let mut other = take(&mut self.scratch.stamp);
-        match pose {
-            Some(pose) => other.sample(&body.shape, pose, site.grid.bounds()),
-            None => other.clear(),
-        }
-        if !other.covers_the_same(&imprint.stamp) {
-            other.find_faces();
-            imprint.is_unsurveyed = true;
-            swap(&mut other, &mut imprint.stamp);
-            self.scratch.wading.make_way(site, id, &self.imprints, &other, came_from.is_some());
-            self.vacate(site, id, &other);
-            if let Some((from, to)) = came_from.zip(pose) {
-                let stamps = [&other, &self.imprints[id].stamp];
-                self.scratch.riders.carry(site.grid, body, stamps, [from, to], &mut self.stowaways);
-            }
-            self.cover(site, id, &other, came_from);
-        }
-        self.scratch.stamp = other;
+    fn restamp(&mut self, site: &mut StampSite, bodies: &[BodyId], to: Move) {
+        self.marker.restamp(site, &mut self.imprints, &mut self.stowaways, bodies, to);
     }
-
-    /// Touching bodies overlap a little, and a cell stays marked while any of them covers it.
-    fn vacate(&mut self, site: &mut StampSite, id: BodyId, old: &Stamp) {
-        let neighbours = &mut self.scratch.neighbours;
-        neighbours.clear();
-        neighbours.extend(site.physics.unordered_bodies_in(old.rect.grown(2)).filter(|&other| other != id));
-        old.for_each_cell_not_in(&self.imprints[id].stamp, |x, y| {
-            if site.grid.material(x, y) == Material::STAMP
-                && !neighbours.iter().any(|&other| self.imprints[other].stamp.covers(x, y))
-            {
-                site.grid.set(x, y, Cell::AIR);
-            }
-        });
-    }
-
-    fn cover(&mut self, site: &mut StampSite, id: BodyId, old: &Stamp, came_from: Option<Pose>) {
-        let StampScratch { in_the_way, displacement, .. } = &mut *self.scratch;
-        in_the_way.clear();
-        let is_open = is_open_to_liquid(site, id, &self.imprints[id].stamp);
-        for (left, y, covered) in self.imprints[id].stamp.words() {
-            let unmarked = row_bits(site.grid, left, y, |material| material.byte() < FIRST_SOLID);
-            for x in columns_of(left, covered & unmarked) {
-                match site.grid.material(x, y) {
-                    _ if is_open && !holds_back_powder(site.grid, &self.imprints[id].stamp, x, y) => {}
-                    Material::AIR => site.grid.set(x, y, Cell::STAMP),
-                    _ => in_the_way.push((x, y)),
-                }
-            }
-        }
-        if !in_the_way.is_empty() {
-            let mut push = Push::begin(site, id, &self.imprints, old);
-            displacement.clear(site, in_the_way, &mut push, came_from, &mut self.stowaways);
-            push.finish(site);
-        }
-        if is_open {
-            open_to_liquid(site, id, &self.imprints);
-        }
-    }
-}
-
-fn between(from: Pose, to: Pose, share: f32) -> Pose {
-    let mix = |a: Vec2, b: Vec2| a + (b - a) * share;
-    let axis = |pose: Pose| Vec2::new(pose.rotation.cos, pose.rotation.sin);
-    let turned = mix(axis(from), axis(to)).normalized();
-    Pose { position: mix(from.position, to.position), rotation: Rot { cos: turned.x, sin: turned.y } }
 }

@@ -1,47 +1,91 @@
-//! Loose cells that a body has shut in with no room for them. They ride with it, off the grid, until there is room.
+//! Loose cells that a body has met with no room for them. They ride on its outline, off the grid, until there is room.
 //!
-//! A turning hollow gains and loses a few cells to rounding, and a corner of it can close round a grain. Left under
-//! the wall, such a cell would come out on the far side.
+//! A turning hollow gains and loses a few cells to rounding, and two things that close on each other pinch a few. Left
+//! under a wall, such a cell would come out on its far side.
 
-use super::room::{ACROSS_A_HOLLOW, RoomSearch};
+use super::rim::Rim;
+use super::room::{MAX_SEARCH, NEAR_CELLS, RoomSearch};
 use super::site::StampSite;
-use super::stamp::{Imprint, Stamp};
+use super::stamp::{Face, Imprint};
 use crate::BodyId;
 use crate::base::cell::Cell;
-use crate::base::math::{Pose, Vec2};
+use crate::base::math::{Pose, Rect, SIDES, Vec2};
+use crate::grid::Grid;
 use crate::physics::Physics;
+use crate::shape::Shape;
 use crate::sim::bodies::{BodyMatter, PerBody, Placement};
 use crate::sim::particles::Grain;
+
+/// A pocket of up to this many cells is squeezed out along the seam between a body and what it presses on. A larger
+/// one holds the body off, as it would a piston.
+const SMALL_POCKET: usize = 100;
+/// Pixels along the outline, either way.
+const LONGEST_SEAM: usize = 256;
+const STEPS_BETWEEN_FAR_LOOKS: u64 = 8;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Stowaway {
     pub body: BodyId,
-    /// The middle of the empty pixel that it was last in, in the body's frame.
+    /// The middle of the pixel that it lies against, in the body's frame.
     pub place: Vec2,
+    /// The side of that pixel, as an index into `SIDES`.
+    pub side: u8,
     pub cell: Cell,
+    pub plight: Plight,
+}
+
+#[derive(Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize)]
+pub(crate) enum Plight {
+    /// It was in flight, and flies on if it can.
+    Struck,
+    Pinched,
+    /// It belongs to a large pocket that is full, and bears on the body.
+    Pressed,
 }
 
 impl Stowaway {
+    pub(super) fn new(body: &BodyMatter, rim: Rim, cell: Cell, plight: Plight) -> Self {
+        let place = Vec2::centre_of(rim.pixel.0, rim.pixel.1) - body.shape.centre;
+        let side = SIDES.iter().position(|&side| side == rim.outward).unwrap_or(0) as u8;
+        Self { body: body.id, place, side, cell, plight }
+    }
+
+    fn outward(&self) -> Vec2 {
+        let (dx, dy) = SIDES[usize::from(self.side)];
+        Vec2::new(dx as f32, dy as f32)
+    }
+
+    fn rim(&self, shape: &Shape) -> Option<Rim> {
+        Rim { pixel: (self.place + shape.centre).cell(), outward: SIDES[usize::from(self.side)] }.on(&shape.bitmap)
+    }
+
+    /// It is at the pixel and not beside it, where there may be a wall.
     fn as_grain(&self, physics: &Physics) -> Grain {
         let placement = Placement::of(self.body, physics);
-        let position = placement.pose.to_world(self.place);
+        let position = physics.pose_in_grid(self.body).to_world(self.place);
         Grain { position, velocity: placement.velocity_at(position), cell: self.cell }
     }
 }
 
-/// Sorted by body, and then the newest first.
+/// Sorted by body at the end of each step and edit.
 #[derive(Clone, Default)]
 pub(crate) struct Stowaways(pub Vec<Stowaway>);
 
 impl Stowaways {
-    /// Takes aboard a cell that was at `(x, y)` while the body was at `pose`.
-    pub(super) fn stow(&mut self, body: &BodyMatter, pose: Pose, (x, y): (i32, i32), cell: Cell) {
-        let stowaway = Stowaway { body: body.id, place: body.shape.middle_under(pose, x, y), cell };
-        self.0.insert(self.0.partition_point(|other| other.body < body.id), stowaway);
-    }
-
     pub fn grains(&self, physics: &Physics) -> impl Iterator<Item = Grain> {
         self.0.iter().map(|stowaway| stowaway.as_grain(physics))
+    }
+
+    /// The faces of a body's stamp on which a full pocket presses.
+    pub fn pressed_faces(&self, body: BodyId, pose: Pose) -> impl Iterator<Item = Face> {
+        let own = self.0[self.0.partition_point(|other| other.body < body)..].iter();
+        own.take_while(move |other| other.body == body).filter(|own| own.plight == Plight::Pressed).map(move |own| {
+            let ((x, y), outward) = (pose.to_world(own.place).cell(), pose.rotation.apply(own.outward()));
+            let faces = (0..SIDES.len()).map(|side| Face { x, y, side });
+            faces
+                .reduce(|a, b| if b.outward().dot(outward) > a.outward().dot(outward) { b } else { a })
+                .expect("a cell has sides")
+        })
     }
 
     /// For a body whose centre of mass moves to `centre` in its old frame.
@@ -57,32 +101,113 @@ impl Stowaways {
             .extend(self.0.extract_if(.., |stowaway| stowaway.body == body).map(|stowaway| stowaway.as_grain(physics)));
     }
 
-    pub(super) fn put_back(&mut self, site: &mut StampSite, imprints: &PerBody<Imprint>, search: &mut RoomSearch) {
-        // A full hollow is searched once for all that wait in it.
-        let mut full = None;
-        self.0.retain(|&Stowaway { body, place, cell }| {
-            let may_fit = full != Some(body) && !site.physics.is_asleep(body);
-            let find = || search.beside(site.grid, &site.bodies[body].shape, &imprints[body], place, ACROSS_A_HOLLOW);
-            let room = may_fit.then(find).flatten().inspect(|&room| site.put(room, cell));
-            full = room.is_none().then_some(body);
+    pub(super) fn sort(&mut self) {
+        self.0.sort_by_key(|stowaway| stowaway.body);
+    }
+
+    /// Puts back those for which there is room by now.
+    pub(super) fn put_back(
+        &mut self,
+        site: &mut StampSite,
+        imprints: &mut PerBody<Imprint>,
+        search: &mut RoomSearch,
+        neighbours: &mut Vec<BodyId>,
+    ) {
+        self.sort();
+        // The body whose neighbours are listed, and whether the last search for it found a large pocket full.
+        let (mut current, mut is_full) = (None, false);
+        self.0.retain_mut(|stowaway| {
+            let (id, shape) = (stowaway.body, &site.bodies[stowaway.body].shape);
+            let (Some(pose), Some(rim)) = (imprints[id].pose, stowaway.rim(shape)) else {
+                site.flying.push(stowaway.as_grain(site.physics));
+                return false;
+            };
+            if stowaway.plight != Plight::Struck
+                && site.physics.is_asleep(id)
+                && !may_have_new_room(site, imprints[id].stamp.rect)
+            {
+                return true;
+            }
+            if current.replace(id) != Some(id) {
+                site.physics.bodies_in(imprints[id].stamp.rect.grown(2), neighbours);
+                is_full = false;
+            }
+            let seam = Seam { id, shape, pose, imprints, neighbours };
+            let exit = seam.exit(site.grid, rim);
+            if let Some((x, y)) =
+                exit.filter(|&(x, y)| stowaway.plight == Plight::Struck && site.grid.material(x, y).is_airy())
+            {
+                site.flying.push(Grain { position: Vec2::centre_of(x, y), ..stowaway.as_grain(site.physics) });
+                return false;
+            }
+            let is_known = is_full && exit.is_none_or(|exit| search.has_seen(site.grid, exit));
+            let room = if is_known { None } else { seam.find_room(site.grid, rim, search) };
+            if let Some(room) = room {
+                let last = search.shift_in(site.grid, stowaway.cell);
+                site.put(room, last);
+            }
+            is_full = room.is_none() && search.cells_seen() > SMALL_POCKET;
+            let was_pressed = stowaway.plight == Plight::Pressed;
+            stowaway.plight = if is_full { Plight::Pressed } else { Plight::Pinched };
+            imprints[id].is_unsurveyed |= was_pressed != is_full;
             room.is_none()
         });
     }
+}
 
-    /// Stops the grains in flight that a vessel's wall has just run into. It could pass right over them in one step.
-    pub(super) fn catch_grains(&mut self, flying: &mut Vec<Grain>, body: &BodyMatter, stamp: &Stamp, came_from: Pose) {
-        flying.retain(|grain| {
-            let (x, y) = grain.position.cell();
-            // One that was in the wall already, as rubble is, has no side to keep to.
-            let was_clear = || {
-                let (column, row) = body.shape.pixel_under(came_from, Vec2::centre_of(x, y));
-                !body.shape.bitmap.is_set(column, row)
-            };
-            let is_caught = stamp.covers(x, y) && was_clear();
-            if is_caught {
-                self.stow(body, came_from, (x, y), grain.cell);
+/// Round a sleeper, room comes only with a change in the grid. One that is far off seldom matters.
+fn may_have_new_room(site: &StampSite, near: Rect) -> bool {
+    let awake = site.grid.awake_chunks();
+    !awake.is_empty() && site.conditions.steps.is_multiple_of(STEPS_BETWEEN_FAR_LOOKS)
+        || site.grid.chunks().over(near.grown(1)).any(|chunk| awake.binary_search(&chunk).is_ok())
+}
+
+/// The way along a body's outline, among the things that it touches.
+struct Seam<'a> {
+    id: BodyId,
+    shape: &'a Shape,
+    pose: Pose,
+    imprints: &'a PerBody<Imprint>,
+    neighbours: &'a [BodyId],
+}
+
+impl Seam<'_> {
+    fn find_room(&self, grid: &Grid, rim: Rim, search: &mut RoomSearch) -> Option<(i32, i32)> {
+        search.begin(grid.bounds(), NEAR_CELLS);
+        let mut ends = [(Some(rim), 1), (Some(rim), -1)];
+        for turn in 0..2 * LONGEST_SEAM {
+            let (end, way) = &mut ends[turn % 2];
+            let Some(here) = *end else { continue };
+            if let Some(exit) = self.exit(grid, here) {
+                search.start_from(exit, 0);
+                let room = search.next_room(grid, MAX_SEARCH);
+                if room.is_some() || search.cells_seen() > SMALL_POCKET {
+                    return room;
+                }
             }
-            !is_caught
-        });
+            // Where something else reaches right into the body, the seam would lead through that.
+            let is_open =
+                |next: &Rim| *next != rim && !self.is_other_solid(grid, self.cell_of(next.core(&self.shape.bitmap)));
+            *end = Some(here.next(&self.shape.bitmap, *way)).filter(is_open);
+        }
+        None
+    }
+
+    /// The cell outside a place on the outline, if nothing else lies between it and the body's core.
+    fn exit(&self, grid: &Grid, rim: Rim) -> Option<(i32, i32)> {
+        let [(x, y), core] = [rim.outside(), rim.core(&self.shape.bitmap)].map(|pixel| self.cell_of(pixel));
+        let mut between = Rect::new(x, y, 1, 1).union(Rect::new(core.0, core.1, 1, 1)).cells();
+        let is_clear =
+            !self.imprints[self.id].stamp.covers(x, y) && !between.any(|cell| self.is_other_solid(grid, cell));
+        is_clear.then_some((x, y))
+    }
+
+    fn cell_of(&self, (x, y): (i32, i32)) -> (i32, i32) {
+        self.shape.place_of(self.pose, x, y).cell()
+    }
+
+    fn is_other_solid(&self, grid: &Grid, (x, y): (i32, i32)) -> bool {
+        let covers = |&other: &BodyId| other != self.id && self.imprints[other].stamp.covers(x, y);
+        !grid.bounds().contains(x, y) || grid.material(x, y).is_solid() || self.neighbours.iter().any(covers)
     }
 }

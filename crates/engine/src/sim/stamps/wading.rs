@@ -1,5 +1,6 @@
 //! A stamp that moves through liquid. What finds no room here is left to the search for it.
 
+use super::displacement::throw_up;
 use super::site::StampSite;
 use super::stamp::{Imprint, Stamp};
 use crate::base::bits::columns_of;
@@ -7,16 +8,11 @@ use crate::base::cell::Cell;
 use crate::base::math::{Rect, SIDES, Vec2};
 use crate::grid::{Grid, WallMove};
 use crate::sim::bodies::{PerBody, Placement};
-use crate::sim::event::Event;
-use crate::sim::particles::Grain;
 use crate::sim::terrain::row_bits;
 use crate::{BodyId, Kind, Material};
 
-/// Pixels per second above which a body throws up some of the liquid that rises within `SPLASH_REACH` columns of it.
-const SPLASH_SPEED: f32 = 80.0;
+/// A fast body throws up some of the liquid that rises within this many columns of it.
 const SPLASH_REACH: i32 = 10;
-/// A drop is thrown only if no body is within this many rows above it: it could fly through a moving lid.
-const LID_HEIGHT: i32 = 256;
 /// A narrow body opens to liquid that is this near, which is farther than a front runs in a step.
 const OPENING_REACH: i32 = 4;
 
@@ -56,7 +52,7 @@ impl Wading {
         if covered.is_empty() && !vacated.iter().any(is_wet) {
             return;
         }
-        for other in site.physics.unordered_bodies_in(old.rect.grown(2)).filter(|&other| other != id) {
+        for other in site.bodies_stamped_in(old.rect).filter(|&other| other != id) {
             vacated.retain(|&(x, y)| !imprints[other].stamp.covers(x, y));
         }
         let columns = if has_travelled { old.rect.union(new.rect) } else { new.rect }.columns();
@@ -74,22 +70,8 @@ impl Wading {
 pub(crate) fn splash(site: &mut StampSite, body: &Placement, (x, y): (i32, i32)) {
     let (cell, position) = (site.grid.get(x, y), Vec2::centre_of(x, y));
     let speed = body.velocity_at(position).length();
-    let mut random = site.conditions.random_at((x, y ^ (site.flying.len() as i32) << 16));
-    let is_in_the_open = || {
-        let mut above = (1..LID_HEIGHT).map(|rows| site.grid.material(x, y - rows));
-        site.grid.material(x, y - 1).is_airy()
-            && above.find(|material| material.kind() == Kind::Solid) != Some(Material::STAMP)
-    };
-    if speed <= SPLASH_SPEED || !cell.material.is_liquid() || random.below(3) == 0 || !is_in_the_open() {
-        return;
-    }
-    let outward = (position - body.pose.position).normalized().x * random.between(0.1, 0.7);
-    let velocity =
-        Vec2::new(outward, -1.0) * (speed * random.between(0.2, 0.6)) + Vec2::new(body.velocity.x * 0.2, 0.0);
-    site.grid.set(x, y, Cell::AIR);
-    site.flying.push(Grain { position, velocity, cell });
-    if !matches!(site.events.last(), Some(Event::Splash { .. })) {
-        site.events.push(Event::Splash { point: position, material: cell.material, speed });
+    if cell.material.is_liquid() && throw_up(site, body, (x, y), cell, speed) {
+        site.grid.set(x, y, Cell::AIR);
     }
 }
 

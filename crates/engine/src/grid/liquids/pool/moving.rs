@@ -100,5 +100,5 @@ fn pour_out(pass: &mut Pass<'_, '_>, from: i32, outlet: &Outlet, speed: f32, cel
     }
     let along = outlet.direction as f32 * speed * (1.0 + random.between(-JET_SCATTER, JET_SCATTER));
     let velocity = Vec2::new(along, random.between(-JET_SPREAD, JET_SPREAD));
-    pass.step.events.sprays.push(Spray { cell, from: (from, y), at: (x, y), velocity });
+    pass.step.events.sprays.push(Spray { cell, at: (x, y), velocity });
 }

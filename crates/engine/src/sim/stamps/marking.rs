@@ -1,0 +1,185 @@
+//! One move of some stamps: they leave their old cells, take their riders along and cover their new ones.
+
+use super::catching::Catcher;
+use super::displacement::{Covered, Displacement, Push};
+use super::riders::carry;
+use super::room::RoomSearch;
+use super::site::StampSite;
+use super::stamp::{Imprint, Stamp};
+use super::stowing::Stowaways;
+use super::wading::{Wading, holds_back_powder, is_open_to_liquid, open_to_liquid};
+use crate::base::bits::columns_of;
+use crate::base::cell::{Cell, FIRST_SOLID};
+use crate::base::math::{Pose, SIDES, Vec2};
+use crate::sim::bodies::PerBody;
+use crate::sim::terrain::row_bits;
+use crate::{BodyId, Material};
+
+/// Where stamps go.
+#[derive(Clone, Copy)]
+pub(super) enum Move {
+    /// Off the grid.
+    Lift,
+    /// To a pose that is less than a pixel away, or that nothing lies on the way to.
+    To(Pose),
+    /// By one cell along an axis, with their riders.
+    By(i32, i32),
+}
+
+#[derive(Default)]
+pub(super) struct Marker {
+    pub catcher: Catcher,
+    pub search: RoomSearch,
+    pub neighbours: Vec<BodyId>,
+    pub columns: Vec<(i32, i32)>,
+    /// Of the load that the bodies lie in.
+    pub load_velocity: Vec2,
+    /// For each body that moves: its old stamp and pose, and where its part of `covered` ends.
+    old_stamps: Vec<Stamp>,
+    old_poses: Vec<Option<Pose>>,
+    ends: Vec<usize>,
+    covered: Vec<Covered>,
+    wading: Wading,
+    displacement: Displacement,
+}
+
+impl Marker {
+    pub fn restamp(
+        &mut self,
+        site: &mut StampSite,
+        imprints: &mut PerBody<Imprint>,
+        stowaways: &mut Stowaways,
+        bodies: &[BodyId],
+        to: Move,
+    ) {
+        if !self.resample(site, imprints, bodies, to) {
+            return;
+        }
+        for (index, &id) in bodies.iter().enumerate() {
+            let (old, old_pose) = (&self.old_stamps[index], self.old_poses[index]);
+            if let Some((from, to)) = old_pose.zip(imprints[id].pose) {
+                self.catcher.sweep(site, id, [old, &imprints[id].stamp], [from, to]);
+            }
+            self.wading.make_way(site, id, imprints, old, old_pose.is_some() && !matches!(to, Move::Lift));
+            self.vacate(site, imprints, id, index);
+        }
+        if let Move::By(dx, dy) = to {
+            carry(site.grid, &self.old_stamps[..bodies.len()], (dx, dy), &mut self.columns);
+        }
+        self.cover(site, imprints, stowaways, bodies);
+    }
+
+    /// Marks a stamp's cells again, after an edit of the grid has cut into it.
+    pub fn mend(&mut self, site: &mut StampSite, imprints: &PerBody<Imprint>, stowaways: &mut Stowaways, id: BodyId) {
+        self.make_room(1);
+        self.old_stamps[0].clear();
+        self.old_poses.push(None);
+        self.cover(site, imprints, stowaways, &[id]);
+    }
+
+    fn make_room(&mut self, bodies: usize) {
+        self.old_stamps.resize_with(self.old_stamps.len().max(bodies), Stamp::default);
+        self.old_poses.clear();
+    }
+
+    /// Gives each body its new stamp, and keeps the old. Returns whether any differs.
+    fn resample(&mut self, site: &StampSite, imprints: &mut PerBody<Imprint>, bodies: &[BodyId], to: Move) -> bool {
+        self.make_room(bodies.len());
+        let mut differs = matches!(to, Move::By(..));
+        for (&id, other) in bodies.iter().zip(&mut self.old_stamps) {
+            let imprint = &mut imprints[id];
+            self.old_poses.push(imprint.pose);
+            imprint.pose = match to {
+                Move::Lift => None,
+                Move::To(pose) => Some(pose),
+                Move::By(dx, dy) => {
+                    imprint.pose.map(|pose| Pose { position: pose.position + Vec2::new(dx as f32, dy as f32), ..pose })
+                }
+            };
+            match imprint.pose {
+                Some(pose) => other.sample(&site.bodies[id].shape, pose, site.grid.bounds()),
+                None => other.clear(),
+            }
+            differs |= !other.covers_the_same(&imprint.stamp);
+            if differs {
+                other.find_faces();
+                imprint.is_unsurveyed = true;
+                std::mem::swap(other, &mut imprint.stamp);
+            }
+        }
+        differs
+    }
+
+    /// Touching bodies overlap a little, and a cell stays marked while any of them covers it.
+    fn vacate(&mut self, site: &mut StampSite, imprints: &PerBody<Imprint>, id: BodyId, index: usize) {
+        let (old, neighbours) = (&self.old_stamps[index], &mut self.neighbours);
+        neighbours.clear();
+        neighbours.extend(site.bodies_stamped_in(old.rect).filter(|&other| other != id));
+        old.for_each_cell_not_in(&imprints[id].stamp, |x, y| {
+            if site.grid.material(x, y) == Material::STAMP
+                && !neighbours.iter().any(|&other| imprints[other].stamp.covers(x, y))
+            {
+                site.grid.set(x, y, Cell::AIR);
+            }
+        });
+    }
+
+    /// Marks all the new cells before it looks for any room, so that the search sees every wall where it now is.
+    fn cover(
+        &mut self,
+        site: &mut StampSite,
+        imprints: &PerBody<Imprint>,
+        stowaways: &mut Stowaways,
+        bodies: &[BodyId],
+    ) {
+        self.covered.clear();
+        self.ends.clear();
+        for &id in bodies {
+            self.mark(site, &imprints[id], id, bodies.len());
+            self.ends.push(self.covered.len());
+        }
+        let (left_behind, mut start) = (&self.old_stamps[..bodies.len()], 0);
+        for (index, (&id, &end)) in bodies.iter().zip(&self.ends).enumerate() {
+            if let Some(pose) = imprints[id].pose.filter(|_| start < end) {
+                let (poses, old, new) =
+                    ([self.old_poses[index].unwrap_or(pose), pose], &left_behind[index], &imprints[id].stamp);
+                let push = Push { id, poses, old, new, left_behind, load_velocity: self.load_velocity };
+                self.displacement.clear(site, &self.covered[start..end], &push, &mut self.search, stowaways);
+            }
+            start = end;
+            if is_open_to_liquid(site, id, &imprints[id].stamp) {
+                open_to_liquid(site, id, imprints);
+            }
+        }
+    }
+
+    /// Takes what lies under a stamp out of the grid.
+    fn mark(&mut self, site: &mut StampSite, imprint: &Imprint, id: BodyId, moved: usize) {
+        let is_open = is_open_to_liquid(site, id, &imprint.stamp);
+        for (left, y, covered) in imprint.stamp.words() {
+            let unmarked = row_bits(site.grid, left, y, |material| material.byte() < FIRST_SOLID);
+            for x in columns_of(left, covered & unmarked) {
+                if is_open && !holds_back_powder(site.grid, &imprint.stamp, x, y) {
+                    continue;
+                }
+                let cell = site.grid.get(x, y);
+                site.grid.set(x, y, Cell::STAMP);
+                if cell.material.has_weight() {
+                    self.covered.push(Covered { x, y, cell });
+                } else if cell.material != Material::AIR {
+                    let walls = self.old_stamps[..moved].iter().chain([&imprint.stamp]);
+                    waft(site, (x, y), cell, |x, y| walls.clone().any(|wall| wall.covers(x, y)));
+                }
+            }
+        }
+    }
+}
+
+/// Gas slips aside if it can, and is smothered otherwise.
+fn waft(site: &mut StampSite, (x, y): (i32, i32), gas: Cell, is_wall: impl Fn(i32, i32) -> bool) {
+    let is_free = |&(x, y): &(i32, i32)| site.grid.get_or_wall(x, y).material == Material::AIR && !is_wall(x, y);
+    match SIDES.map(|(dx, dy)| (x + dx, y + dy)).into_iter().find(is_free) {
+        Some((x, y)) => site.grid.set(x, y, gas),
+        None => site.ledger.remove(gas.material, 1),
+    }
+}
