@@ -65,8 +65,7 @@ impl Physics {
 
     pub fn for_each_pull(&self, id: BodyId, mut visit: impl FnMut(Pull)) {
         for joint in self.joints.on(id.index).iter().filter_map(|joint| self.joints.get(joint.id)) {
-            let (anchors, (impulse, twist)) =
-                (joint.link.world_anchors(&self.bodies), joint.link.reaction(&self.bodies));
+            let (anchors, (impulse, twist)) = (joint.world_anchors(&self.bodies), joint.reaction(&self.bodies));
             let (end, sign) = if joint.state.bodies.0 == id { (0, 1.0) } else { (1, -1.0) };
             visit(Pull {
                 point: anchors[end],

@@ -7,7 +7,13 @@ fn run_on_powder(rig: &mut Rig, id: BodyId, max_force: f32, steps: u32) {
             let point = rig.position(id) + Vec2::new(x, 8.0);
             rig.add_bearing(
                 id,
-                Bearing { point, normal: Vec2::new(0.0, -1.0), max_force: max_force / 4.0, friction: 0.6 },
+                Bearing {
+                    point,
+                    normal: Vec2::new(0.0, -1.0),
+                    max_force: max_force / 4.0,
+                    friction: 0.6,
+                    partner: None,
+                },
             );
         }
         rig.run(1);

@@ -36,7 +36,10 @@ fn workshop() -> (Rig, [BodyId; 5]) {
     rig.remove(ids[4]);
     rig.apply_force(ids[3], Vec2::new(4e5, 0.0), Vec2::ZERO);
     let point = rig.position(ids[3]);
-    rig.add_bearing(ids[3], Bearing { point, normal: Vec2::new(0.0, -1.0), max_force: 1e5, friction: 0.6 });
+    rig.add_bearing(
+        ids[3],
+        Bearing { point, normal: Vec2::new(0.0, -1.0), max_force: 1e5, friction: 0.6, partner: None },
+    );
     (rig, ids)
 }
 
