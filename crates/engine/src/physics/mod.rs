@@ -19,6 +19,7 @@ mod sleep;
 mod solver;
 #[cfg(test)]
 mod tests;
+mod turned;
 
 pub(crate) use api::touches::Touch;
 pub(crate) use bodies::{BodyDef, Solid, Surface, check_surface_speed};

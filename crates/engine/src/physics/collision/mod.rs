@@ -13,4 +13,3 @@ mod round;
 mod segment;
 pub mod squeeze;
 pub mod sweep;
-mod turned;

@@ -9,7 +9,6 @@ use super::manifold::{Approach, Manifold, collide};
 use super::rescue::check_burial;
 use super::round::{circle_and_piece, piece_and_circle, two_circles};
 use super::segment::Segment;
-use super::turned::Turned;
 use crate::base::math::Vec2;
 use crate::base::prefetch::prefetch;
 use crate::physics::aabb::Aabb;
@@ -17,6 +16,7 @@ use crate::physics::bodies::{BodySet, BodyState, GROUND};
 use crate::physics::constants::BODIES_AHEAD;
 use crate::physics::joints::set::JointSet;
 use crate::physics::numbers::{larger, smaller};
+use crate::physics::turned::Turned;
 use crate::shape::Circle;
 
 /// Thousands of bodies on one spot would each touch all the others. So once a body has this many contacts, it looks for
