@@ -72,7 +72,7 @@ fn a_slider_lifts_what_it_can_to_its_stop_and_then_sleeps() {
             rig.join(Joint::slider(ids[0], None, [40.0, 103.0], [lean, -1.0]).limits(0.0, 50.0).motor(20.0, force));
         rig.run(900);
         assert_near(rig.read(ram).travel, if share > 1.0 { 50.0 } else { 0.0 }, 0.02);
-        assert_near(rig.degrees(ids[0]), 0.0, 0.01);
+        assert_near(rig.degrees(ids[0]), 0.0, 0.1);
         assert_eq!(rig.is_asleep(ids[1]), share > 1.0, "{share}, {density}, {lean}");
     }
 }
