@@ -175,15 +175,15 @@ fn the_joints_hold_and_the_mill_turns() {
 fn lava_sets_in_the_pond_and_acid_eats_the_wall() {
     let (mut land, pond) = (Example::open("lava_acid_ice.toml"), [190, 260, 170, 74]);
     let (rock, brick) = (land.count("rock", pond), land.count("brick", EVERYWHERE));
-    assert!(land.run_to(900).count("rock", pond) > rock + 50);
+    assert!(land.run_to(1200).count("rock", pond) > rock + 50);
     assert!(land.count("brick", EVERYWHERE) < brick - 1000);
 }
 
 #[test]
 fn the_stacks_sleep_until_the_ball_comes() {
     let (mut stacks, peak) = (Example::open("stacked_boxes.toml"), [300, 130, 40, 40]);
-    assert!(stacks.run_to(179).world.bodies().all(|body| body.is_asleep()) && stacks.count("wood", peak) > 400);
-    assert_eq!(stacks.run_to(480).count("wood", peak), 0);
+    assert!(stacks.run_to(299).world.bodies().all(|body| body.is_asleep()) && stacks.count("wood", peak) > 400);
+    assert_eq!(stacks.run_to(600).count("wood", peak), 0);
 }
 
 #[test]

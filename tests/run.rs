@@ -263,3 +263,20 @@ fn what_is_past_a_limit_is_refused_within_400_megabytes() {
     }
     assert_refused(&folder.run_in_shell("ulimit -v 400000", "/dev/zero"), 1, "limit");
 }
+
+#[test]
+fn two_outputs_never_share_a_file() {
+    assert_refused(&Folder::new().run("--steps 1 --out same.toml --cells ./same.toml"), 1, "share");
+}
+
+#[test]
+fn a_level_with_a_mistake_runs_but_is_not_copied_without_its_rules() {
+    let folder = Folder::new();
+    folder.write(Folder::SCENE_NAME, format!("{SCENE}[siege]\ntitle = 'Mine'\n[siege.blue]\nglod = 7\n"));
+    assert!(folder.run("--steps 1 --out look.png").status.success());
+    for copy in ["copy.toml", "copy.sand"] {
+        assert_refused(&folder.run(&format!("--steps 1 --out {copy}")), 1, "glod");
+    }
+    folder.write(Folder::SCENE_NAME, format!("{SCENE}[siege]\nsky = 'nigth'\n"));
+    assert!(String::from_utf8_lossy(&folder.run("--steps 1").stderr).contains("night"));
+}

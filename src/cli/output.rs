@@ -1,5 +1,6 @@
 //! The files that a command writes, and streams whose reader may have left.
 
+use std::collections::BTreeSet;
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
@@ -31,6 +32,18 @@ impl<'a> Output<'a> {
             _ => Ok(()),
         }
     }
+}
+
+/// Refuses two outputs that are one file.
+pub fn check_apart<'a>(paths: impl Iterator<Item = &'a PathBuf>) -> Outcome {
+    let mut files = BTreeSet::new();
+    for path in paths {
+        let file = platform::file_to_replace(path).map_err(|error| cannot_write(path, &error))?;
+        if file.is_some_and(|file| !files.insert(file)) {
+            return Err(format!("{}: two outputs would share this file; choose another name", path.display()).into());
+        }
+    }
+    Ok(())
 }
 
 /// A scene's file and the pictures that it names.

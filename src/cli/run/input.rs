@@ -13,12 +13,18 @@ use crate::siege::SavedSiege;
 /// More than a save's first mark.
 const HEAD_BYTES: u64 = 64;
 
-/// With every file that was read. A save brings its own materials.
-pub fn open(path: &Path, assets: &Assets) -> Outcome<(Save, Vec<PathBuf>)> {
+/// With every file that was read. A save brings its own materials. A level that `is_copied` must be whole.
+pub fn open(path: &Path, assets: &Assets, is_copied: bool) -> Outcome<(Save, Vec<PathBuf>)> {
     if !is_save(path) {
         let scene = Scene::load(path, &assets.materials())?;
         let (world, siege, warnings) = SavedSiege::build(&scene)?;
         assets.warn(warnings);
+        if let Some(rules) = &siege.rules {
+            rules.known_sky(scene.document(), assets);
+            if is_copied {
+                rules.check_whole()?;
+            }
+        }
         let game = if siege.rules.is_some() { siege.to_bytes() } else { Vec::new() };
         return Ok((Save { world, game }, output::scene_files(path, scene.pictures())));
     }

@@ -80,7 +80,9 @@ pub fn main(arguments: Arguments, assets: &Assets) -> Outcome {
 
 impl Arguments {
     fn run(&self, assets: &Assets) -> Outcome {
-        let (Save { mut world, game }, inputs) = input::open(&self.scene, assets)?;
+        output::check_apart(self.cells.iter().chain(&self.out))?;
+        let is_copied = self.out.iter().any(|path| matches!(output::extension(path).as_str(), "sand" | "toml"));
+        let (Save { mut world, game }, inputs) = input::open(&self.scene, assets, is_copied)?;
         output::warn(assets);
         let cells = self.cells.as_deref().map(|path| Output::new(path, &inputs, assets)).transpose()?;
         let is_save = input::is_save(&self.scene);

@@ -83,6 +83,19 @@ fn the_kept_save_of_version_1_opens_whole() {
 }
 
 #[test]
+fn the_kept_save_with_machines_liquids_and_anchors_opens_whole() {
+    let bytes = include_bytes!("../../tests/fixtures/save-v1-machines.sand");
+    let mut world = Save::from_bytes("machines.sand", bytes).unwrap().world;
+    let [pier, belt, deck] = ["pier", "belt", "deck"].map(|name| world.find_body(name).unwrap());
+    assert!(world.settings().collapse && world.is_anchored(112, 12) && !world.is_anchored(102, 12));
+    assert!(world.matter().bodies[pier].traits.is_narrow && world.body(belt).unwrap().surface_speed() == 25.0);
+    assert_eq!(world.joint(world.joints().next().unwrap()).unwrap().spring.unwrap().hertz, 2.0);
+    run(&mut world, 120);
+    assert!((world.body(deck).unwrap().position().y - 12.0).abs() < 1.0, "the drive that was due lifts it to its stop");
+    assert_balanced(&world);
+}
+
+#[test]
 fn a_damaged_cut_or_newer_save_is_refused_by_name() {
     let good = Save { world: busy_world(), game: Vec::new() }.to_bytes().unwrap();
     let refusal = |bytes: &[u8]| Save::from_bytes("slot.sand", bytes).unwrap_err().to_string();

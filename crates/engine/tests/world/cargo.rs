@@ -91,6 +91,23 @@ proptest! {
             prop_assert!(height < 4.0, "it leapt {height} px");
         }
     }
+
+    #[test]
+    fn a_fast_car_stays_on_level_sand(radius in 6..13, speed in 100.0..220.0_f32, density in 1.0..4.0_f32) {
+        let mut world = with_floor(800, 120, "sand", 100);
+        let car = world.add("steel", Area::rect(20, 92 - radius, 48, 8), |body| body.density(density));
+        for x in [26, 62] {
+            let wheel = world.add("steel", Area::disc(x, 100 - radius, radius), |body| body.density(2.0));
+            let axle = Joint::hinge(wheel, Some(car), [x as f32, (100 - radius) as f32]);
+            world.add_joint(axle.motor((speed / radius as f32).to_degrees(), 6e6)).unwrap();
+        }
+        for _ in 0..200 {
+            world.step();
+            let height = (96 - radius) as f32 - world.body(car).unwrap().position().y;
+            prop_assert!(height < 5.0, "it leapt {height} px");
+        }
+        prop_assert!(world.body(car).unwrap().position().x > 150.0);
+    }
 }
 
 #[test]

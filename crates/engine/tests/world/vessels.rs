@@ -189,6 +189,7 @@ fn cells_that_wait_for_room_are_saved_and_go_on_bit_for_bit() {
 fn cells_that_wait_for_room_outlast_their_box() {
     let (mut world, id) = overfull_box();
     world.remove_body(id).unwrap();
-    world.run(200);
+    // Until the last spray has come down.
+    world.run(900);
     assert_eq!(world.cells("water").len(), 26 * 20);
 }

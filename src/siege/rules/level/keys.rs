@@ -6,8 +6,10 @@ use serde::{Deserialize, Serialize};
 
 use super::plan::{Strip, build_castles};
 use super::side_setup::{SideSetup, outside};
+use crate::shell::assets::{Assets, SKIES};
 use crate::siege::rules::{Pieces, Side};
 
+const USUAL_SKY: &str = "day";
 /// In one level. Each soldier looks at every other in each step.
 const MOST_PIECES: usize = 500;
 const LONGEST_SECONDS: f32 = 3600.0;
@@ -31,6 +33,9 @@ pub struct LevelRules {
     pub(super) excavations: Vec<Strip>,
     pub(super) blue: SideSetup,
     pub(super) red: SideSetup,
+    /// The first of the table's mistakes. What it cost would be missing from any copy.
+    #[serde(skip)]
+    mistake: Option<Error>,
     /// Named here so that it is no unknown key.
     #[serde(rename = "castle", skip_serializing)]
     _castles: IgnoredAny,
@@ -64,6 +69,7 @@ impl Deployment {
             mistakes.push(document.error("siege", cause));
             pieces = Pieces::default();
         }
+        rules.mistake = mistakes.first().cloned();
         Ok(Self { rules, pieces, mistakes })
     }
 }
@@ -91,12 +97,32 @@ impl LevelRules {
         }
     }
 
+    /// The sky's name as `skies.toml` spells it. An unknown one gets a warning.
+    pub fn known_sky(&self, document: &Document, assets: &Assets) -> String {
+        let (name, skies) = (self.sky.as_deref().unwrap_or(USUAL_SKY), assets.table_names(SKIES));
+        skies.iter().find(|known| known.to_lowercase() == name.trim().to_lowercase()).cloned().unwrap_or_else(|| {
+            let known: Vec<&str> = skies.iter().map(String::as_str).collect();
+            let cause =
+                format!("there is no sky {name:?}, so it is {USUAL_SKY}; expected one of: {}", known.join(", "));
+            assets.warn([document.error("siege.sky", cause)]);
+            USUAL_SKY.to_owned()
+        })
+    }
+
+    /// Refuses rules that lack a part of the table that they were read from.
+    pub fn check_whole(&self) -> Result<(), String> {
+        self.mistake
+            .as_ref()
+            .map_or(Ok(()), |mistake| Err(format!("{mistake}; mend that first, or a copy would lose rules")))
+    }
+
     /// The table's text, with the pieces where they now are. `title` serves if it has none.
     pub(super) fn to_table(&self, pieces: &Pieces, world: &World, title: &str) -> Result<String, String> {
         #[derive(Serialize)]
         struct Scene {
             siege: LevelRules,
         }
+        self.check_whole()?;
         check_count(pieces)?;
         let siege = Self {
             title: self.title.clone().or_else(|| Some(title.to_owned())),

@@ -18,10 +18,9 @@ use self::plan::TILE_WIDTH;
 pub use self::saved::SavedSiege;
 pub use self::side_setup::{SideSetup, Tactic};
 use super::{Pieces, steps_in};
-use crate::shell::assets::{Assets, SKIES};
+use crate::shell::assets::Assets;
 
 pub const CAMPAIGN_LEVELS: u32 = 12;
-const USUAL_SKY: &str = "day";
 
 #[derive(Clone)]
 pub struct Level {
@@ -98,10 +97,7 @@ impl Level {
         let Deployment { rules, pieces, mistakes } = Deployment::new(document, &mut world)?;
         mistakes.into_iter().try_for_each(Err)?;
         pieces.check_playable().map_err(|cause| document.error("siege", cause))?;
-        let sky = known_sky(rules.sky.as_deref().unwrap_or(USUAL_SKY), assets).unwrap_or_else(|cause| {
-            assets.warn([document.error("siege.sky", cause)]);
-            USUAL_SKY.to_owned()
-        });
+        let sky = rules.known_sky(document, assets);
         let strips = rules.excavations.iter().chain(&rules.rooms);
         Ok(Self {
             title: rules.title.filter(|title| !title.trim().is_empty()).unwrap_or_else(|| "Siege".to_owned()),
@@ -119,13 +115,4 @@ impl Level {
             pictures: scene.pictures().to_vec(),
         })
     }
-}
-
-/// The name as `skies.toml` spells it.
-fn known_sky(name: &str, assets: &Assets) -> Result<String, String> {
-    let skies = assets.table_names(SKIES);
-    skies.iter().find(|known| known.to_lowercase() == name.trim().to_lowercase()).cloned().ok_or_else(|| {
-        let known: Vec<&str> = skies.iter().map(String::as_str).collect();
-        format!("there is no sky {name:?}, so it is {USUAL_SKY}; expected one of: {}", known.join(", "))
-    })
 }

@@ -48,10 +48,7 @@ fn a_disc_at_rest_stays_put_and_sleeps() {
 
 #[test]
 fn a_car_runs_true_and_a_very_heavy_one_only_trembles() {
-    let cases = [false, true]
-        .into_iter()
-        .flat_map(|sprung| [(6, 2.0), (10, 8.0), (6, 40.0), (16, 0.5)].map(|car| (sprung, car)));
-    assert_all_within(0.0..1.0, cases, |(is_sprung, (radius, density))| {
+    let shake = |(is_sprung, (radius, density)): (bool, (i32, f32))| {
         let mut rig = Rig::new(900, 120).floor(100);
         let car = rig.add(block(20, 92 - radius, 60, 8).density(density));
         for x in [26, 74] {
@@ -66,9 +63,12 @@ fn a_car_runs_true_and_a_very_heavy_one_only_trembles() {
             rig.run(1);
             (rig.velocity(car) - Vec2::new(std::f32::consts::TAU * radius as f32, 0.0)).length()
         };
-        // A body of 85 times a wheel's mass is past what contacts bear calmly.
-        (0..200).map(shake).fold(0.0, f32::max) / if density > 20.0 { 4.0 } else { 1.0 }
-    });
+        (0..200).map(shake).fold(0.0, f32::max)
+    };
+    let cars = [false, true].into_iter().flat_map(|sprung| [(6, 2.0), (10, 8.0), (16, 0.5)].map(|car| (sprung, car)));
+    assert_all_within(0.0..1.0, cars, shake);
+    // A body of 85 times a wheel's mass is past what contacts bear calmly.
+    assert_all_within(0.0..4.0, [(false, (6, 40.0)), (true, (6, 40.0))], shake);
 }
 
 #[test]

@@ -21,6 +21,10 @@ const FOOTING_DEPTH: i32 = 4;
 const SCUM_DEPTH: i32 = 24;
 /// A weight spreads into the ground before it reaches a body that lies deeper than this many rows.
 const DEEPEST_CARRIER: i32 = 128;
+/// Columns on each side of a wheel at which the lie of the land is taken.
+const LOOK_AHEAD: i32 = 12;
+/// Pixels per second at which a wheel climbs out of a rut at most.
+const RUT_LIFT: f32 = 12.0;
 
 #[derive(Default)]
 pub(super) struct Support {
@@ -79,14 +83,36 @@ impl Support {
 impl Patch {
     fn bearing(&self, site: &SurveySite) -> Option<Bearing> {
         let (&Self { faces, middles, max_force, .. }, (face, is_trapped)) = (self, self.sample?);
-        let (body, point, (x, y)) = (site.body, middles / faces, face.outside());
+        let (body, mut point, (x, y)) = (site.body, middles / faces, face.outside());
         // A weight goes down to the foot of its column, and a trapped pocket presses on what is across it.
         let partner = body_behind(site, (x, y), if is_trapped { (x - face.x, y - face.y) } else { (0, 1) });
-        let normal = -site.physics.normal_near(body.id, point, face.outward());
+        let mut normal = -site.physics.normal_near(body.id, point, face.outward());
+        if let Some(circle) = site.physics.hull(body.id).circle.as_ref().filter(|_| face.side == BOTTOM && !is_trapped)
+        {
+            let centre = site.pose.to_world(circle.centre);
+            let speed = site.velocity.x - partner.map_or(0.0, |partner| site.physics.velocity(partner).x);
+            normal = normal_under_wheel(site, centre, circle.radius, normal, speed);
+            point = centre - normal * circle.radius;
+        }
         let friction =
             if is_trapped { 0.0 } else { body.friction_on(site.grid.material(x, y), &site.conditions.materials) };
         (partner != Some(body.id)).then_some(Bearing { point, normal, max_force, friction, partner })
     }
+}
+
+/// The edge of its own rut is no ramp to a wheel: at speed it gives way, and only the lie of the land lifts the wheel.
+fn normal_under_wheel(site: &SurveySite, centre: Vec2, radius: f32, radial: Vec2, speed: f32) -> Vec2 {
+    let (foot, reach) = (centre + Vec2::new(0.0, radius), radius as i32 + LOOK_AHEAD);
+    let [left, right] = [-reach, reach].map(|offset| {
+        let (x, row) = (foot.cell().0 + offset, foot.cell().1);
+        let is_powder = |y: i32| site.grid.material(x, y).kind() == Kind::Powder;
+        let is_surface = |&y: &i32| is_powder(y) && !is_powder(y - 1);
+        let surface = (row - reach..=row + reach).filter(is_surface).min_by_key(|y| (y - row).abs());
+        surface.map_or(foot, |y| Vec2::new(x as f32 + 0.5, y as f32))
+    });
+    let (land, leeway) = ((right.y - left.y) / (right.x - left.x).max(1.0), RUT_LIFT / speed.abs().max(RUT_LIFT));
+    let rut = radial.x / radial.y.abs().max(0.1);
+    Vec2::new(land + (rut - land).clamp(-leeway, leeway), -1.0).normalized()
 }
 
 /// The body at which the loose cells from this one on end, if they end at one.
