@@ -72,9 +72,9 @@ pub fn main(arguments: Arguments, assets: Assets) -> Outcome {
         None => Puzzle::from_file(&level.display().to_string(), &platform::read_file(&level)?)?,
     };
     assets.check()?;
-    assets.warn(&puzzle.level.warnings);
     let marks: Marks = puzzle.level.solution.iter().copied().filter(|_| player == Player::Bot).collect();
     if !has_window {
+        assets.warn(&puzzle.level.warnings);
         return play_unseen(&arguments, puzzle, marks, assets);
     }
     let mut cx = Context::live(assets, ROUTES);

@@ -178,3 +178,28 @@ fn a_sled_slides_on_sand_as_far_as_its_friction_lets_it() {
         assert!((0.85..1.1).contains(&share), "friction {friction}: {share}");
     }
 }
+
+#[test]
+fn a_belt_carries_sand_at_its_own_speed_on_the_level_and_on_a_slope() {
+    for (tilt, speed) in [(0.0, 40.0), (-10.0, 30.0), (-18.0, 40.0), (18.0, -20.0), (10.0, 30.0)] {
+        let mut world = World::new(300, 300).unwrap();
+        world.add("steel", Area::rect(20, 150, 260, 6), |body| body.angle(tilt).fixed().surface_speed(speed));
+        world.pour(Area::rect(144, 140, 12, 6), world.material("sand").unwrap()).unwrap();
+        world.run(30);
+        let start = mean_column(&world);
+        world.run(90);
+        let share = (mean_column(&world) - start) / (1.5 * Vec2::new(speed, 0.0).rotated(tilt).x);
+        assert!((0.8..1.2).contains(&share), "at {tilt}°: {share}");
+    }
+}
+
+#[test]
+fn a_machine_pushes_a_heap_that_is_lighter_than_itself() {
+    let mut world = with_floor(400, 96, "bedrock", 80);
+    world.put("sand", Area::polygon([[100.0, 80.0], [119.0, 61.0], [138.0, 80.0]]));
+    let blade = world.add("steel", Area::rect(90, 40, 4, 40), |body| body.friction(0.0));
+    let weight = world.amount("sand") as f32 * world.materials().get(world.material("sand").unwrap()).density * 160.0;
+    world.add_joint(Joint::slider(blade, None, [92.0, 60.0], [1.0, 0.0]).motor(20.0, 2.5 * weight)).unwrap();
+    world.run(360);
+    assert!(mean_column(&world) > 190.0, "{}", mean_column(&world));
+}

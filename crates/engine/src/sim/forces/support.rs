@@ -9,8 +9,8 @@ use crate::{BodyId, Kind, Material};
 /// The force that powder bears on one face, for each row below the body's highest face on it. With no cap a shot
 /// would stop at the surface, and with a constant one a large block would sink.
 const BEARING_FORCE: f32 = 16_000.0;
-/// The same against a side. It is about the passive pressure of sand, so a blade can push a heap.
-const SIDEWAYS_FORCE: f32 = 1_600.0;
+/// The same against a side. It is between the passive pressure of a bed of sand and the friction under a heap.
+const SIDEWAYS_FORCE: f32 = 480.0;
 /// Loose matter that has no way out bears as a solid does.
 const TRAPPED_FORCE: f32 = 1e9;
 /// The solver gets this many bearings for each side of a body, however many faces it has.
