@@ -98,8 +98,8 @@ impl Cargo {
     pub(super) fn advance(&mut self, grid: &mut Grid, deck: &Deck, columns: &mut Vec<(i32, i32)>) {
         let (before, slope) = (*self, slope_under_riders(grid, deck.stamp));
         let cosine = 1.0 / (1.0 + slope * slope).sqrt();
-        // Uphill, riders gain a cell at each step of the surface.
-        let pace = if deck.surface_speed * slope < 0.0 { (1.0 - slope.abs()).max(0.5) } else { 1.0 };
+        // Uphill, a lone column gains a cell at each step of the surface, and a heap none. This is between the two.
+        let pace = if deck.surface_speed * slope < 0.0 { 1.0 - slope.abs().min(1.0) / 2.0 } else { 1.0 };
         self.run += f64::from(deck.surface_speed * pace * cosine * STEP_SECONDS);
         self.turned += f64::from(deck.placement.spin * STEP_SECONDS);
         let travel = |cargo: &Self, foot: i32| cargo.run + cargo.turned * f64::from(deck.axle - foot as f32);
