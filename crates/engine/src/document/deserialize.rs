@@ -6,22 +6,22 @@ use serde::de::value::{MapAccessDeserializer, SeqDeserializer, StrDeserializer};
 use serde::de::{self, DeserializeOwned, DeserializeSeed, Deserializer, IntoDeserializer, MapAccess, Visitor};
 
 use super::fault::{Fault, missing, unknown_key};
-use super::node::{Node, Value};
+use super::node::{TomlNode, Value};
 use super::text::quoted;
 
 /// The value of `key`, which `node` holds.
-pub(super) fn read<T: DeserializeOwned>(node: &Node, key: &str) -> Result<T, Fault> {
-    let reader = Reader { node, key };
+pub(super) fn read<T: DeserializeOwned>(node: &TomlNode, key: &str) -> Result<T, Fault> {
+    let reader = NodeReader { node, key };
     reader.placed(T::deserialize(reader))
 }
 
 /// What a key that `table` lacks reads as: `None` for an `Option`, and otherwise an error.
-pub(super) fn absent<T: DeserializeOwned>(table: &Node, key: &str) -> Result<T, Fault> {
+pub(super) fn absent<T: DeserializeOwned>(table: &TomlNode, key: &str) -> Result<T, Fault> {
     T::deserialize(().into_deserializer()).map_err(|_: Fault| missing(key).on_line(table.line))
 }
 
 /// Refuses a key that is unknown in any letter case, or that is there in two.
-pub(super) fn check_keys(table: &Node, known: &[&str]) -> Result<(), Fault> {
+pub(super) fn check_keys(table: &TomlNode, known: &[&str]) -> Result<(), Fault> {
     let mut seen = Vec::new();
     for (key, node) in table.entries() {
         let key = respelt(key, known);
@@ -63,9 +63,9 @@ impl<'a> Deserializer<'a> for Key<'a> {
 
 /// Unlike serde's own reader of maps, this gives its line to a key or a value that its type refuses once it is read.
 struct Entries<'a> {
-    rest: std::slice::Iter<'a, (String, Node)>,
+    rest: std::slice::Iter<'a, (String, TomlNode)>,
     known: &'a [&'a str],
-    value: Reader<'a>,
+    value: NodeReader<'a>,
 }
 
 impl<'a> MapAccess<'a> for Entries<'a> {
@@ -73,7 +73,7 @@ impl<'a> MapAccess<'a> for Entries<'a> {
 
     fn next_key_seed<K: DeserializeSeed<'a>>(&mut self, seed: K) -> Result<Option<K::Value>, Fault> {
         let Some((key, node)) = self.rest.next() else { return Ok(None) };
-        self.value = Reader { node, key };
+        self.value = NodeReader { node, key };
         seed.deserialize(Key(respelt(key, self.known))).map(Some).map_err(|fault| fault.on_line(node.line))
     }
 
@@ -83,12 +83,12 @@ impl<'a> MapAccess<'a> for Entries<'a> {
 }
 
 #[derive(Clone, Copy)]
-struct Reader<'a> {
-    node: &'a Node,
+struct NodeReader<'a> {
+    node: &'a TomlNode,
     key: &'a str,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> NodeReader<'a> {
     fn placed<T>(self, result: Result<T, Fault>) -> Result<T, Fault> {
         result.map_err(|fault| fault.about(self.key).on_line(self.node.line))
     }
@@ -120,7 +120,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-impl<'a> IntoDeserializer<'a, Fault> for Reader<'a> {
+impl<'a> IntoDeserializer<'a, Fault> for NodeReader<'a> {
     type Deserializer = Self;
 
     fn into_deserializer(self) -> Self {
@@ -145,7 +145,7 @@ macro_rules! only {
     )*};
 }
 
-impl<'a> Deserializer<'a> for Reader<'a> {
+impl<'a> Deserializer<'a> for NodeReader<'a> {
     type Error = Fault;
 
     fn deserialize_any<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Fault> {
@@ -156,7 +156,7 @@ impl<'a> Deserializer<'a> for Reader<'a> {
             Value::Float(_) => self.deserialize_f64(visitor),
             Value::Text(text) => visitor.visit_str(text),
             Value::List(items) => {
-                SeqDeserializer::new(items.iter().map(|node| Reader { node, ..self })).deserialize_any(visitor)
+                SeqDeserializer::new(items.iter().map(|node| NodeReader { node, ..self })).deserialize_any(visitor)
             }
             Value::Table(_) => visitor.visit_map(self.entries(&[])),
         })

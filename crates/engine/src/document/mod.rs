@@ -9,7 +9,7 @@ mod text;
 use serde::de::DeserializeOwned;
 
 use self::fault::Fault;
-use self::node::Node;
+use self::node::TomlNode;
 pub(crate) use self::table::Table;
 pub use self::text::decode_text;
 pub(crate) use self::text::{closest, quoted};
@@ -39,7 +39,7 @@ use crate::base::error::Error;
 #[derive(Clone, Debug)]
 pub struct Document {
     file: String,
-    root: Node,
+    root: TomlNode,
 }
 
 impl Document {
@@ -50,7 +50,7 @@ impl Document {
     pub fn parse(file: &str, bytes: &[u8]) -> Result<Self, Error> {
         let root = match bytes.len() > Self::MAX_BYTES {
             true => Err(Fault::new(format!("the file is larger than the limit of {} MiB", Self::MAX_BYTES >> 20))),
-            false => Node::parse(&decode_text(bytes)),
+            false => TomlNode::parse(&decode_text(bytes)),
         };
         Ok(Self { file: file.to_owned(), root: root.map_err(|fault| fault.in_file(file))? })
     }
@@ -87,13 +87,13 @@ impl Document {
 
     /// What is doubtful in the file, though it opens. A warning is an [`Error::File`] that stops nothing.
     pub fn warnings(&self) -> Vec<Error> {
-        let warning = |is_doubtful: fn(&Node) -> bool, cause: &str| {
+        let warning = |is_doubtful: fn(&TomlNode) -> bool, cause: &str| {
             let (key, node) = self.root.find("", is_doubtful)?;
             Some(Fault::new(format!("{}: {cause}", key.escape_debug())).on_line(node.line).in_file(&self.file))
         };
         let stray = "a byte that is not UTF-8 reads as \u{FFFD}; save the file as UTF-8";
         let escape = r#"between """ a backslash is an escape, so this is not read as it looks; put it between '''"#;
-        [warning(Node::has_a_stray_byte, stray), warning(|node| node.lost_a_backslash, escape)]
+        [warning(TomlNode::has_a_stray_byte, stray), warning(|node| node.lost_a_backslash, escape)]
             .into_iter()
             .flatten()
             .collect()

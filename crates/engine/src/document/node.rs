@@ -12,7 +12,7 @@ const MAX_DEPTH: usize = 32;
 const MAX_TOKENS: usize = 1_000_000;
 
 #[derive(Clone, Debug)]
-pub(super) struct Node {
+pub(super) struct TomlNode {
     /// Counted from 1. The whole file has none, nor has a value taken from another file.
     pub line: Option<u32>,
     pub value: Value,
@@ -26,12 +26,12 @@ pub(super) enum Value {
     Integer(i128),
     Float(f64),
     Text(String),
-    List(Vec<Node>),
+    List(Vec<TomlNode>),
     /// In the file's order.
-    Table(Vec<(String, Node)>),
+    Table(Vec<(String, TomlNode)>),
 }
 
-impl Node {
+impl TomlNode {
     pub fn parse(text: &str) -> Result<Self, Fault> {
         if text.contains('\0') {
             return Err(Fault::new("this is not a text file; if it is meant to be, save it as UTF-8"));
@@ -44,14 +44,14 @@ impl Node {
         Ok(Self { line: None, value: lines.table(table.into_inner(), 0)?, lost_a_backslash: false })
     }
 
-    pub fn entries(&self) -> &[(String, Node)] {
+    pub fn entries(&self) -> &[(String, TomlNode)] {
         match &self.value {
             Value::Table(entries) => entries,
             _ => &[],
         }
     }
 
-    pub fn get(&self, key: &str) -> Option<&Node> {
+    pub fn get(&self, key: &str) -> Option<&TomlNode> {
         let any_case = || self.entries().iter().find(|(name, _)| name.eq_ignore_ascii_case(key));
         match &self.value {
             Value::List(items) => items.get(key.parse::<usize>().ok()?),
@@ -73,7 +73,7 @@ impl Node {
     }
 
     /// The deepest node along a dotted path, and whether that is the path's end.
-    pub fn follow(&self, path: &str) -> (&Node, bool) {
+    pub fn follow(&self, path: &str) -> (&TomlNode, bool) {
         let mut node = self;
         for key in path.split('.').filter(|key| !key.is_empty()) {
             match node.get(key) {
@@ -84,7 +84,7 @@ impl Node {
         (node, true)
     }
 
-    pub fn fill_from(&mut self, defaults: &Node) {
+    pub fn fill_from(&mut self, defaults: &TomlNode) {
         let Value::Table(entries) = &mut self.value else { return };
         for (key, default) in defaults.entries() {
             let is_respelt = |name: &str| {
@@ -175,7 +175,7 @@ impl Lines<'_> {
         nodes.collect::<Result<_, _>>().map(Value::Table)
     }
 
-    fn node(&self, value: Spanned<DeValue<'_>>, depth: usize) -> Result<Node, Fault> {
+    fn node(&self, value: Spanned<DeValue<'_>>, depth: usize) -> Result<TomlNode, Fault> {
         let line = Some(self.at(value.span().start));
         let unreadable = |number: &str| Fault::new(format!("the number {} is too long", quoted(number))).on_line(line);
         if depth >= MAX_DEPTH {
@@ -197,6 +197,6 @@ impl Lines<'_> {
             }
             DeValue::Table(table) => self.table(table, depth + 1)?,
         };
-        Ok(Node { line, value, lost_a_backslash })
+        Ok(TomlNode { line, value, lost_a_backslash })
     }
 }

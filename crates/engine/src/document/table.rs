@@ -5,17 +5,17 @@ use std::fmt::Display;
 use serde::de::DeserializeOwned;
 
 use super::deserialize;
-use super::node::{Node, Value};
+use super::node::{TomlNode, Value};
 use crate::base::error::Error;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Table<'a> {
     file: &'a str,
-    node: &'a Node,
+    node: &'a TomlNode,
 }
 
 impl<'a> Table<'a> {
-    pub(super) fn new(file: &'a str, node: &'a Node) -> Self {
+    pub(super) fn new(file: &'a str, node: &'a TomlNode) -> Self {
         Self { file, node }
     }
 
@@ -57,7 +57,7 @@ impl<'a> Table<'a> {
     pub fn table(self, key: &str) -> Result<Option<Self>, Error> {
         match self.node.get(key) {
             None => Ok(None),
-            Some(node @ Node { value: Value::Table(_), .. }) => Ok(Some(Self { node, ..self })),
+            Some(node @ TomlNode { value: Value::Table(_), .. }) => Ok(Some(Self { node, ..self })),
             Some(node) => {
                 Err(self.error(key, format!("{key}: expected one [{key}] table, found {}", node.description())))
             }
@@ -68,10 +68,10 @@ impl<'a> Table<'a> {
     pub fn tables(self, key: &str) -> Result<Vec<Self>, Error> {
         let nodes = match self.node.get(key) {
             None => &[],
-            Some(Node { value: Value::List(items), .. }) => items.as_slice(),
+            Some(TomlNode { value: Value::List(items), .. }) => items.as_slice(),
             Some(node) => std::slice::from_ref(node),
         };
-        let as_table = |node: &'a Node| match node.value {
+        let as_table = |node: &'a TomlNode| match node.value {
             Value::Table(_) => Ok(Self { node, ..self }),
             _ => Err(Self { node, ..self }.error("", format!("{key}: expected a table, found {}", node.description()))),
         };
@@ -80,7 +80,7 @@ impl<'a> Table<'a> {
 
     /// Every table `[key.NAME]` with its name, in the file's order.
     pub fn named_tables(self, key: &str) -> Result<Vec<(&'a str, Self)>, Error> {
-        let named = |(name, node): &'a (String, Node)| match node.value {
+        let named = |(name, node): &'a (String, TomlNode)| match node.value {
             Value::Table(_) => Ok((name.as_str(), Self { node, ..self })),
             _ => {
                 let cause =

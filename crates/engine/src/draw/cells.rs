@@ -53,7 +53,7 @@ pub(super) fn draw_grid(grid: &Grid, looks: &Looks, frame: &mut Frame<'_>, depth
     for y in visible.rows() {
         // Matter goes on past the world's border, so it has no rim there.
         let row = |dy: i32| grid.row((y + dy).clamp(0, world.bottom - 1));
-        let rows = Rows { y, above: row(-1), own: row(0), below: row(1), extras: grid.extras(y) };
+        let rows = RowPainter { y, above: row(-1), own: row(0), below: row(1), extras: grid.extras(y) };
         let pixels = frame.span(y, visible.columns());
         for_each_run(&rows.own[columns.clone()], |material, run| {
             let (look, start, pixels) = (looks.of(material), columns.start + run.start, &mut pixels[run]);
@@ -70,7 +70,7 @@ pub(super) fn draw_grid(grid: &Grid, looks: &Looks, frame: &mut Frame<'_>, depth
 }
 
 /// One row of the grid and those around it. Each method draws the run that begins at column `start`.
-struct Rows<'a> {
+struct RowPainter<'a> {
     y: i32,
     above: &'a [u8],
     own: &'a [u8],
@@ -78,7 +78,7 @@ struct Rows<'a> {
     extras: &'a [u8],
 }
 
-impl Rows<'_> {
+impl RowPainter<'_> {
     /// Matter that keeps its shape, with a dark rim where it meets what `is_open`.
     fn rimmed(&self, look: &Look, start: usize, pixels: &mut [Colour], is_open: impl Fn(&u8) -> bool + Copy) {
         let run = start..start + pixels.len();

@@ -44,7 +44,7 @@ impl View {
 
 /// What is kept from frame to frame, so that drawing does not allocate. None of it shows in the next picture.
 #[derive(Default)]
-struct Scratch {
+struct DrawScratch {
     looks: Looks,
     glow: Glow,
     sprites: Sprites,
@@ -52,7 +52,7 @@ struct Scratch {
 }
 
 thread_local! {
-    static SCRATCH: RefCell<Scratch> = RefCell::default();
+    static SCRATCH: RefCell<DrawScratch> = RefCell::default();
 }
 
 impl World {
@@ -74,7 +74,7 @@ impl World {
     /// ```
     pub fn draw(&self, frame: &mut [u8], view: View) {
         let Some(mut frame) = Frame::new(frame, view) else { return };
-        SCRATCH.with_borrow_mut(|Scratch { looks, glow, sprites, depths }| {
+        SCRATCH.with_borrow_mut(|DrawScratch { looks, glow, sprites, depths }| {
             looks.prepare(self.materials(), self.steps());
             glow.reset(frame.bounds());
             joints::draw_lines(self, &mut frame);

@@ -4,7 +4,7 @@ use fearless_simd::Level;
 
 use super::liquids::Liquids;
 use super::motion::dispatch::{level_of, with_lanes};
-use super::motion::passes::Motion;
+use super::motion::passes::Falling;
 use super::motion::{caving, clinging, edges};
 use super::reacting::Reactions;
 use super::step::GridStep;
@@ -16,7 +16,7 @@ use crate::base::workers::Workers;
 /// The parts that move and change a grid's cells.
 #[derive(Clone, Default)]
 pub(crate) struct Automaton {
-    motion: Scratch<Motion>,
+    motion: Scratch<Falling>,
     reactions: Scratch<Reactions>,
 }
 

@@ -19,11 +19,11 @@ pub(crate) struct Ledger {
 /// The ledger as a save holds it. Every later release must read this, so its fields never change.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct LedgerRecord {
-    accounts: Vec<Account>,
+    accounts: Vec<AccountRecord>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct Account {
+struct AccountRecord {
     material: u8,
     added: u64,
     removed: u64,
@@ -80,7 +80,7 @@ impl Ledger {
     }
 
     pub fn to_record(&self, palette: &Palette) -> LedgerRecord {
-        let account = |&material: &Material| Account {
+        let account = |&material: &Material| AccountRecord {
             material: palette.index(material),
             added: self.added(material),
             removed: self.removed(material),
@@ -91,7 +91,7 @@ impl Ledger {
     /// Whether it agrees with the cells of a world is for the caller to check.
     pub fn from_record(record: &LedgerRecord, palette: &Palette) -> Result<Self, Error> {
         let mut ledger = Self::default();
-        for &Account { material, added, removed } in &record.accounts {
+        for &AccountRecord { material, added, removed } in &record.accounts {
             let material = palette.material(material)?;
             if material == Material::AIR || ledger.added(material) > 0 || removed > added || added > MAX_BOOKED {
                 return Err(Error::invalid("the ledger", "has an account that cannot be right"));

@@ -4,7 +4,7 @@ use super::bodies::{BodySet, Motion};
 use super::collision::graph::ContactGraph;
 use super::collision::ground::{Ground, GroundColliders};
 use super::collision::narrow::NarrowPhase;
-use super::collision::squeeze::{Crush, Moves, find_crushes, keep_out_of_ground};
+use super::collision::squeeze::{BodyMoves, Crush, find_crushes, keep_out_of_ground};
 use super::collision::sweep::{Sweep, SweepScratch};
 use super::handles::BodyId;
 use super::joints::set::JointSet;
@@ -90,7 +90,7 @@ impl Physics {
         self.set_overflowed_bodies_aside();
 
         let Self { bodies, graph, joints, moved, ground: colliders, sweep: scratch, .. } = self;
-        let moves = Moves { bodies: moved, start_poses: &self.solver.movers.start_poses };
+        let moves = BodyMoves { bodies: moved, start_poses: &self.solver.movers.start_poses };
         keep_out_of_ground(moves, bodies, graph);
         Sweep { bodies, graph, joints, colliders, moves, scratch }.run(ground);
         find_crushes(moves, bodies, graph, &mut self.crushes);

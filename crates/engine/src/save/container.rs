@@ -22,11 +22,11 @@ pub(super) enum Packing {
     Deflated = 1,
 }
 
-pub(super) struct Writer {
+pub(super) struct SaveWriter {
     bytes: Vec<u8>,
 }
 
-impl Writer {
+impl SaveWriter {
     pub fn with_capacity(bytes: usize) -> Self {
         let mut writer = Self { bytes: Vec::with_capacity(HEADER_BYTES + bytes) };
         writer.bytes.resize(HEADER_BYTES, 0);
@@ -75,9 +75,9 @@ pub(super) fn has_magic(bytes: &[u8]) -> bool {
 }
 
 /// The parts of a save whose checksum is right.
-pub(super) struct Parts<'a>(std::borrow::Cow<'a, [u8]>);
+pub(super) struct SaveParts<'a>(std::borrow::Cow<'a, [u8]>);
 
-impl<'a> Parts<'a> {
+impl<'a> SaveParts<'a> {
     pub fn unpack(file: &'a [u8]) -> Result<Self, String> {
         if !has_magic(file) {
             return Err(if file.is_empty() { "it is empty" } else { "it is not a Sandcastle save" }.to_owned());

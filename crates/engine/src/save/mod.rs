@@ -7,7 +7,7 @@ mod settings;
 #[cfg(test)]
 mod tests;
 
-use self::container::{MAX_UNPACKED_BYTES, Packing, Parts, Tag, Writer};
+use self::container::{MAX_UNPACKED_BYTES, Packing, SaveParts, SaveWriter, Tag};
 use self::narrow::NarrowRecord;
 use self::schedule::ScheduledRecord;
 use self::settings::SettingsRecord;
@@ -123,10 +123,10 @@ impl World {
     }
 }
 
-fn write(world: &World, game: &[u8], cache_tag: Tag) -> Writer {
+fn write(world: &World, game: &[u8], cache_tag: Tag) -> SaveWriter {
     let (matter, palette) = (world.matter(), Palette::of(world.materials()));
     let cells = world.settings().width as usize * world.settings().height as usize;
-    let mut writer = Writer::with_capacity(cells * 5 / 2);
+    let mut writer = SaveWriter::with_capacity(cells * 5 / 2);
     encode(&mut writer, SETTINGS, &SettingsRecord::of(world, &palette));
     encode(&mut writer, GRID, &matter.grid.to_record(&palette));
     encode(&mut writer, LEDGER, &matter.ledger.to_record(&palette));
@@ -148,19 +148,19 @@ fn schedule_record(world: &World, palette: &Palette) -> Vec<ScheduledRecord> {
     world.schedule.iter().map(|entry| ScheduledRecord::of(entry, palette)).collect()
 }
 
-fn encode(writer: &mut Writer, tag: Tag, record: &impl Serialize) {
+fn encode(writer: &mut SaveWriter, tag: Tag, record: &impl Serialize) {
     writer.part(tag, |bytes| {
         *bytes = postcard::to_extend(record, std::mem::take(bytes)).expect("writing to memory does not fail");
     });
 }
 
 fn read(file: &str, bytes: &[u8]) -> Result<Save, Error> {
-    let parts = Parts::unpack(bytes).map_err(|cause| refusal(file, cause))?;
+    let parts = SaveParts::unpack(bytes).map_err(|cause| refusal(file, cause))?;
     let world = read_world(&parts).map_err(|error| refusal(file, format!("it is damaged: {error}")))?;
     Ok(Save { world, game: parts.get(GAME).unwrap_or_default().to_vec() })
 }
 
-fn read_world(parts: &Parts) -> Result<World, Error> {
+fn read_world(parts: &SaveParts) -> Result<World, Error> {
     let record: SettingsRecord = decode(parts, SETTINGS)?;
     let (collapse, anchors): (bool, AnchorsRecord) = decode_if_there(parts, COLLAPSE)?.unwrap_or_default();
     let (settings, materials, palette) = record.restore(collapse)?;
@@ -195,12 +195,12 @@ fn read_world(parts: &Parts) -> Result<World, Error> {
     Ok(world)
 }
 
-fn decode<T: DeserializeOwned>(parts: &Parts, tag: Tag) -> Result<T, Error> {
+fn decode<T: DeserializeOwned>(parts: &SaveParts, tag: Tag) -> Result<T, Error> {
     let record = parts.get(tag).and_then(|bytes| postcard::from_bytes(bytes).ok());
     record.ok_or_else(|| Error::invalid("its part", format!("{} is missing or wrong", tag.escape_ascii())))
 }
 
-fn decode_if_there<T: DeserializeOwned>(parts: &Parts, tag: Tag) -> Result<Option<T>, Error> {
+fn decode_if_there<T: DeserializeOwned>(parts: &SaveParts, tag: Tag) -> Result<Option<T>, Error> {
     parts.get(tag).map(|_| decode(parts, tag)).transpose()
 }
 

@@ -112,11 +112,11 @@ fn a_damaged_cut_or_newer_save_is_refused_by_name() {
 #[test]
 fn wrong_bytes_under_a_right_checksum_are_refused_or_harmless() {
     let snapshot = busy_world().snapshot();
-    let parts = Parts::unpack(&snapshot).unwrap();
+    let parts = SaveParts::unpack(&snapshot).unwrap();
     let tags = [SETTINGS, GRID, LEDGER, MATTER, PHYSICS, SCHEDULE, CACHE];
     let (mut random, mut refused) = (Random::at(1, 0, 0, 0), 0);
     for case in 0..350 {
-        let mut writer = Writer::with_capacity(0);
+        let mut writer = SaveWriter::with_capacity(0);
         for tag in tags {
             let mut part = parts.get(tag).unwrap().to_vec();
             if tag == tags[case % tags.len()] {

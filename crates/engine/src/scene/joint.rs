@@ -12,7 +12,7 @@ const KEYS_OF_SOME: &[&str] = &["at", "from", "to", "axis", "length", "angle", "
 
 #[derive(Clone, Copy, Deserialize)]
 #[serde(rename_all = "lowercase")]
-enum KindWord {
+enum JointWord {
     Hinge,
     Weld,
     Rod,
@@ -21,7 +21,7 @@ enum KindWord {
     Wheel,
 }
 
-impl KindWord {
+impl JointWord {
     fn kind_and_keys(self) -> (JointKind, &'static [&'static str]) {
         match self {
             Self::Hinge => (JointKind::Hinge, &["at", "angle", "limits", "motor", "spring"]),
@@ -56,7 +56,7 @@ struct SpringKeys {
 
 /// A joint whose bodies do not exist yet: it knows them by their places in the scene.
 #[derive(Clone)]
-pub(super) struct Link {
+pub(super) struct PlannedJoint {
     name: Option<String>,
     kind: JointKind,
     bodies: (usize, Option<usize>),
@@ -71,7 +71,7 @@ pub(super) struct Link {
     spring: Option<JointSpring>,
 }
 
-impl Link {
+impl PlannedJoint {
     /// Its name, if it has a motor too.
     pub fn motor_name(&self) -> Option<&str> {
         self.motor.and(self.name.as_deref())
@@ -79,7 +79,7 @@ impl Link {
 
     pub fn read(table: Table<'_>, bodies: &[Placed]) -> Result<Self, Error> {
         table.allow(&[KEYS, KEYS_OF_SOME])?;
-        let (kind, own_keys) = table.need::<KindWord>("kind")?.kind_and_keys();
+        let (kind, own_keys) = table.need::<JointWord>("kind")?.kind_and_keys();
         table.allow(&[own_keys, KEYS])?;
         let anchors = if kind.has_length() { [table.need("from")?, table.need("to")?] } else { [table.need("at")?; 2] };
         let find = |name: &str| find_body(name, bodies).map_err(|cause| table.error("bodies", cause));

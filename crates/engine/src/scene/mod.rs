@@ -19,7 +19,7 @@ use self::action::Timed;
 use self::body::Placed;
 use self::figure::blame;
 use self::grains::Grains;
-use self::joint::Link;
+use self::joint::PlannedJoint;
 pub use self::picture::is_truncated_jpeg;
 use self::reader::Reader;
 use crate::document::{Document, Table, read_capped};
@@ -55,7 +55,7 @@ pub struct Scene {
     fills: Vec<(Area, Material)>,
     anchors: Vec<Area>,
     bodies: Vec<Placed>,
-    joints: Vec<Link>,
+    joints: Vec<PlannedJoint>,
     grains: Vec<Grains>,
     actions: Vec<Timed>,
     pictures: Vec<String>,
@@ -166,9 +166,12 @@ impl Scene {
             );
         }
         let bodies = body::read_all(&root.tables("body")?, &mut reader)?;
-        let joints: Vec<Link> =
-            root.tables("joint")?.into_iter().map(|table| Link::read(table, &bodies)).collect::<Result<_, _>>()?;
-        let motors: Vec<&str> = joints.iter().filter_map(Link::motor_name).collect();
+        let joints: Vec<PlannedJoint> = root
+            .tables("joint")?
+            .into_iter()
+            .map(|table| PlannedJoint::read(table, &bodies))
+            .collect::<Result<_, _>>()?;
+        let motors: Vec<&str> = joints.iter().filter_map(PlannedJoint::motor_name).collect();
         let actions = action::read_all(&root.tables("action")?, &bodies, &motors, &mut reader)?;
         heap::check(root, &bodies, &actions)?;
         let grains =

@@ -21,14 +21,14 @@ const CHURNING_GRAINS: u32 = (WORD * WORD) as u32;
 
 /// Nothing in it outlasts a step.
 #[derive(Default)]
-pub(in crate::grid) struct Motion {
+pub(in crate::grid) struct Falling {
     strips: Vec<Strip>,
     wet_columns: Vec<u64>,
     #[cfg(feature = "threads")]
     tasks: StripTasks,
 }
 
-impl Motion {
+impl Falling {
     pub fn fall_and_slide(
         &mut self,
         level: Option<Level>,

@@ -25,12 +25,12 @@ pub(crate) struct Crush {
 
 /// The bodies that were solved in this step, and where each was before it.
 #[derive(Clone, Copy)]
-pub struct Moves<'a> {
+pub struct BodyMoves<'a> {
     pub bodies: &'a [BodyId],
     pub start_poses: &'a [Pose],
 }
 
-impl Moves<'_> {
+impl BodyMoves<'_> {
     pub fn start_of(self, bodies: &BodySet, index: u32) -> Pose {
         let place = self.bodies.binary_search_by_key(&index, |id| id.index);
         place.map_or(bodies.states[index as usize].pose, |place| self.start_poses[place])
@@ -44,7 +44,7 @@ fn contact_pose(bodies: &BodySet, index: u32, start: Pose) -> Pose {
 }
 
 /// Puts each body back out of the ground by as much as it sank too deep in this step.
-pub fn keep_out_of_ground(moves: Moves<'_>, bodies: &mut BodySet, graph: &ContactGraph) {
+pub fn keep_out_of_ground(moves: BodyMoves<'_>, bodies: &mut BodySet, graph: &ContactGraph) {
     let ground = bodies.states[GROUND as usize].pose;
     for (id, &start) in moves.bodies.iter().zip(moves.start_poses) {
         for contact in graph.contacts[id.index()].iter().take_while(|contact| contact.other == GROUND) {
@@ -58,7 +58,7 @@ pub fn keep_out_of_ground(moves: Moves<'_>, bodies: &mut BodySet, graph: &Contac
 }
 
 /// Replaces `crushes` with one for each pair, in order.
-pub fn find_crushes(moves: Moves<'_>, bodies: &BodySet, graph: &ContactGraph, crushes: &mut Vec<Crush>) {
+pub fn find_crushes(moves: BodyMoves<'_>, bodies: &BodySet, graph: &ContactGraph, crushes: &mut Vec<Crush>) {
     crushes.clear();
     for (&by, &start) in moves.bodies.iter().zip(moves.start_poses) {
         if bodies.states[by.index()].motion != Motion::Kinematic {

@@ -6,7 +6,7 @@
 use super::graph::{ContactGraph, MARGIN};
 use super::ground::{Ground, GroundColliders};
 use super::segment::Segment;
-use super::squeeze::{MAX_SINKING, Moves};
+use super::squeeze::{BodyMoves, MAX_SINKING};
 use crate::base::math::{Pose, Vec2};
 use crate::physics::aabb::Aabb;
 use crate::physics::bodies::{BodySet, BodyState, GROUND};
@@ -48,7 +48,7 @@ pub struct Sweep<'a> {
     pub graph: &'a ContactGraph,
     pub joints: &'a JointSet,
     pub colliders: &'a mut GroundColliders,
-    pub moves: Moves<'a>,
+    pub moves: BodyMoves<'a>,
     pub scratch: &'a mut SweepScratch,
 }
 

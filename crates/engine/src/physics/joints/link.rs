@@ -152,7 +152,6 @@ impl LiveJoint {
     }
 
     /// What it did to its first body in the last substep: the impulse at the anchor, and the twist.
-    #[allow(dead_code)]
     pub fn reaction(&self, bodies: &BodySet) -> (Vec2, f32) {
         let mut totals = [self.impulses[ALONG], self.impulses[ACROSS], self.impulses[TURN]];
         totals[self.free_row()] += self.impulses[SPRING];

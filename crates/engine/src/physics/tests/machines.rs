@@ -43,7 +43,7 @@ fn a_damped_spring_sags_by_its_hertz_however_stiff() {
         let id = rig.add(block(44, 54, 12, 12));
         rig.join(Joint::rod(id, None, [50.0, 60.0], [50.0, 10.0]).spring(JointSpring::new(hertz, 1.0)));
         rig.run(400);
-        rig.position(id).y - 60.0 - GRAVITY / (TAU * hertz).powi(2)
+        rig.position(id).y - 60.0 - GRAVITY / ((TAU * hertz) * (TAU * hertz))
     });
 }
 

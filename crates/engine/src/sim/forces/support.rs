@@ -27,7 +27,7 @@ const LOOK_AHEAD: i32 = 12;
 const RUT_LIFT: f32 = 12.0;
 
 #[derive(Default)]
-pub(super) struct Support {
+pub(super) struct PowderSupport {
     /// Each with whether what it lies on is trapped.
     faces: Vec<(Face, bool)>,
     pub bearings: Vec<Bearing>,
@@ -35,7 +35,7 @@ pub(super) struct Support {
 
 /// Neighbouring faces of one side.
 #[derive(Clone, Copy, Default)]
-struct Patch {
+struct FaceGroup {
     faces: f32,
     middles: Vec2,
     max_force: f32,
@@ -43,7 +43,7 @@ struct Patch {
     sample: Option<(Face, bool)>,
 }
 
-impl Support {
+impl PowderSupport {
     /// Those at the sides count too, because friction there may be all that holds a body up.
     pub fn bearing_faces(&self) -> u32 {
         self.faces.len() as u32
@@ -66,7 +66,7 @@ impl Support {
             let along = |face: &Face| if is_level { face.x } else { face.y };
             let (first, last) =
                 faces.clone().fold((i32::MAX, i32::MIN), |(a, b), (face, _)| (a.min(along(face)), b.max(along(face))));
-            let mut patches = [Patch::default(); 6];
+            let mut patches = [FaceGroup::default(); 6];
             for &(face, is_trapped) in faces {
                 let patch = &mut patches[(along(&face) - first) as usize * count / (last - first + 1) as usize];
                 let by_depth = if is_level { BEARING_FORCE } else { SIDEWAYS_FORCE } * (1 + face.y - highest) as f32;
@@ -80,7 +80,7 @@ impl Support {
     }
 }
 
-impl Patch {
+impl FaceGroup {
     fn bearing(&self, site: &SurveySite) -> Option<Bearing> {
         let (&Self { faces, middles, max_force, .. }, (face, is_trapped)) = (self, self.sample?);
         let (body, mut point, (x, y)) = (site.body, middles / faces, face.outside());

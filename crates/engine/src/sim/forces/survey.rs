@@ -2,7 +2,7 @@
 
 use super::buoyancy::Buoyancy;
 use super::site::SurveySite;
-use super::support::Support;
+use super::support::PowderSupport;
 use crate::base::cell_set::CellSet;
 use crate::base::math::{Rect, Vec2};
 use crate::physics::Load;
@@ -14,7 +14,7 @@ pub(super) struct Survey {
     pub load: Load,
     /// Liquid is moving it, too slowly for the physics to keep it awake.
     pub is_under_way: bool,
-    pub support: Support,
+    pub support: PowderSupport,
     /// The bodies that lie on its riders.
     pub passengers: Vec<BodyId>,
     on_powder: Vec<Face>,

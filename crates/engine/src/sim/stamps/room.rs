@@ -12,7 +12,7 @@ pub(crate) const MAX_SEARCH: usize = 100_000;
 pub(crate) const NEAR_CELLS: usize = 200;
 
 #[derive(Clone, Copy)]
-struct Visit {
+struct PathCell {
     x: i32,
     y: i32,
     /// The visit that led here. A start is its own.
@@ -24,7 +24,7 @@ struct Visit {
 #[derive(Default)]
 pub(crate) struct RoomSearch {
     seen: CellSet,
-    visits: Vec<Visit>,
+    visits: Vec<PathCell>,
     queue: VecDeque<u32>,
     /// Those that the search has yet to take up, each with its handicap.
     starts: VecDeque<((i32, i32), i32)>,
@@ -62,11 +62,11 @@ impl RoomSearch {
             let reached = self.queue.front().map(|&index| self.visits[index as usize].distance);
             if let Some(((x, y), distance)) = self.starts.pop_front_if(|start| reached.is_none_or(|far| start.1 <= far))
             {
-                self.visit(grid, Visit { x, y, parent: self.visits.len() as u32, distance }, false);
+                self.visit(grid, PathCell { x, y, parent: self.visits.len() as u32, distance }, false);
                 continue;
             }
             let index = *self.queue.front()?;
-            let Visit { x, y, distance, .. } = self.visits[index as usize];
+            let PathCell { x, y, distance, .. } = self.visits[index as usize];
             if grid.material(x, y).is_airy() {
                 self.found = Some(index);
                 return Some((x, y));
@@ -80,7 +80,7 @@ impl RoomSearch {
             // Going left first every time would heap everything on one side.
             let across = if (x ^ y) & 1 == 0 { 1 } else { -1 };
             for (dx, dy) in [(across, 0), (-across, 0), (0, -1), (0, 1)] {
-                let next = Visit { x: x + dx, y: y + dy, parent: index, distance: distance + 1 };
+                let next = PathCell { x: x + dx, y: y + dy, parent: index, distance: distance + 1 };
                 self.visit(grid, next, climbs && dy < 0);
             }
         }
@@ -96,15 +96,15 @@ impl RoomSearch {
         };
         let last = content(grid, before(room));
         for index in std::iter::successors(before(room), |&index| before(index)) {
-            let Visit { x, y, .. } = self.visits[index as usize];
+            let PathCell { x, y, .. } = self.visits[index as usize];
             grid.set(x, y, content(grid, before(index)));
         }
         last
     }
 
     #[inline]
-    fn visit(&mut self, grid: &Grid, visit: Visit, is_urgent: bool) {
-        let (Visit { x, y, .. }, material) = (visit, grid.material(visit.x, visit.y));
+    fn visit(&mut self, grid: &Grid, visit: PathCell, is_urgent: bool) {
+        let (PathCell { x, y, .. }, material) = (visit, grid.material(visit.x, visit.y));
         if grid.bounds().contains(x, y) && (material.is_airy() || material.has_weight()) && self.seen.insert(x, y) {
             let index = self.visits.len() as u32;
             self.visits.push(visit);

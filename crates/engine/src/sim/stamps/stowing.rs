@@ -132,7 +132,7 @@ impl Stowaways {
                 site.physics.bodies_in(imprints[id].stamp.rect.grown(2), neighbours);
                 is_full = false;
             }
-            let seam = Seam { id, shape, pose, imprints, neighbours };
+            let seam = Contour { id, shape, pose, imprints, neighbours };
             let exit = seam.exit(site.grid, rim);
             if let Some((x, y)) =
                 exit.filter(|&(x, y)| stowaway.plight == Plight::Struck && site.grid.material(x, y).is_airy())
@@ -163,7 +163,7 @@ fn may_have_new_room(site: &StampSite, near: Rect) -> bool {
 }
 
 /// The way along a body's outline, among the things that it touches.
-struct Seam<'a> {
+struct Contour<'a> {
     id: BodyId,
     shape: &'a Shape,
     pose: Pose,
@@ -171,7 +171,7 @@ struct Seam<'a> {
     neighbours: &'a [BodyId],
 }
 
-impl Seam<'_> {
+impl Contour<'_> {
     fn find_room(&self, grid: &Grid, rim: Rim, search: &mut RoomSearch) -> Option<(i32, i32)> {
         search.begin(grid.bounds(), NEAR_CELLS);
         let mut ends = [(Some(rim), 1), (Some(rim), -1)];

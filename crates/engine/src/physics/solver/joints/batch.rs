@@ -23,7 +23,7 @@ const TINY: f32 = 1e-30;
 
 /// The two passes of a substep: before the bodies move, and after.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Pass {
+pub enum SolverPass {
     Positions,
     Velocities,
 }
@@ -278,8 +278,8 @@ impl JointBatch {
     #[inline(always)]
     pub fn count_load<L: FloatLanes>(&mut self, lanes: L) {
         let total = self.total(lanes);
-        for part in 0..2 {
-            self.borne[part] = lanes.store(lanes.load(&self.borne[part]) + total[part]);
+        for (borne, part) in self.borne.iter_mut().zip(total) {
+            *borne = lanes.store(lanes.load(borne) + part);
         }
     }
 
@@ -326,9 +326,9 @@ impl JointBatch {
 
     /// Solves each joint as if it were the only one. The lanes must share no moving body.
     #[inline(always)]
-    pub fn solve<L: FloatLanes>(&mut self, lanes: L, pass: Pass, velocities: &mut [Quad]) {
+    pub fn solve<L: FloatLanes>(&mut self, lanes: L, pass: SolverPass, velocities: &mut [Quad]) {
         let mut ends = self.gather(lanes, velocities);
-        if pass == Pass::Positions {
+        if pass == SolverPass::Positions {
             self.reapply(lanes, &mut ends);
         }
         for row in [SPRING, MOTOR] {
@@ -360,7 +360,7 @@ impl JointBatch {
     }
 
     #[inline(always)]
-    fn solve_drive<L: FloatLanes>(&mut self, lanes: L, pass: Pass, row: usize, ends: &mut Ends<L>) {
+    fn solve_drive<L: FloatLanes>(&mut self, lanes: L, pass: SolverPass, row: usize, ends: &mut Ends<L>) {
         let (zero, one, turns) = (lanes.splat(0.0), lanes.splat(1.0), lanes.load(&self.turn_masks[row - SPRING]));
         let (speeds, arm_a, arm_b) =
             (self.speeds(lanes, ends), lanes.load(&self.arms[ALONG][0]), lanes.load(&self.arms[ALONG][1]));
@@ -376,9 +376,9 @@ impl JointBatch {
 
     /// A joint's locks are solved together, so that a long lever does not flex. Its other stops are solved beside them.
     #[inline(always)]
-    fn solve_stops<L: FloatLanes>(&mut self, lanes: L, pass: Pass, ends: &mut Ends<L>) {
+    fn solve_stops<L: FloatLanes>(&mut self, lanes: L, pass: SolverPass, ends: &mut Ends<L>) {
         let (zero, one, [turn_a, turn_b]) = (lanes.splat(0.0), lanes.splat(1.0), ends.turns);
-        let share = if pass == Pass::Positions { lanes.splat(JOINT.share) } else { one };
+        let share = if pass == SolverPass::Positions { lanes.splat(JOINT.share) } else { one };
         let (mut errors, mut locks) = (self.speeds(lanes, ends), [zero; 3]);
         for row in [ALONG, ACROSS, TURN] {
             if self.uses[row] {

@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use super::batch::{JointBatch, Pass};
+use super::batch::{JointBatch, SolverPass};
 use super::matrix::{BlockMatrix, Triple, add_scaled, dot};
 use super::plan::{IMMOVABLE, Mechanism, Plan};
 use crate::physics::bodies::{BodySet, STILL};
@@ -257,10 +257,10 @@ impl DirectSolver {
         }
     }
 
-    pub fn solve(&mut self, plan: &Plan, pass: Pass, batches: &mut [JointBatch], movers: &mut Movers) {
+    pub fn solve(&mut self, plan: &Plan, pass: SolverPass, batches: &mut [JointBatch], movers: &mut Movers) {
         for (place, mechanism) in plan.mechanisms.iter().enumerate() {
             let (rows, mut is_factored) = self.shares[place].clone();
-            if pass == Pass::Velocities {
+            if pass == SolverPass::Velocities {
                 self.rows[rows.clone()].iter_mut().for_each(|row| row.measure(batches));
                 self.steady(mechanism, rows.clone(), batches, 0.0);
                 is_factored = false;
@@ -274,7 +274,10 @@ impl DirectSolver {
                 self.find_changes(plan, mechanism, rows.clone(), pass, movers);
                 is_factored = self.find_impulses(rows.clone(), round < releasing);
                 // A chain that snaps taut needs steadying in the very solve that finds its tension.
-                if pass == Pass::Positions && round < releasing && self.steady(mechanism, rows.clone(), batches, SNAP) {
+                if pass == SolverPass::Positions
+                    && round < releasing
+                    && self.steady(mechanism, rows.clone(), batches, SNAP)
+                {
                     is_factored = false;
                 }
                 if is_factored {
@@ -330,7 +333,7 @@ impl DirectSolver {
     }
 
     /// The position pass starts afresh, and the velocity pass adds to it. Returns whether the same rows are free.
-    fn begin_pass(&mut self, rows: Range<usize>, pass: Pass, batches: &[JointBatch], movers: &Movers) -> bool {
+    fn begin_pass(&mut self, rows: Range<usize>, pass: SolverPass, batches: &[JointBatch], movers: &Movers) -> bool {
         let mut is_same = true;
         for row in &mut self.rows[rows] {
             let (batch, lane) = row.place();
@@ -338,7 +341,7 @@ impl DirectSolver {
                 Role::Steadying => -row.steady[1],
                 _ => batches[batch].rows[usize::from(row.row)].biases[pass as usize].0[lane].into(),
             };
-            row.applied = if pass == Pass::Velocities { row.impulse } else { 0.0 };
+            row.applied = if pass == SolverPass::Velocities { row.impulse } else { 0.0 };
             row.error = row.speed(movers) + bias;
             let is_free = row.is_within(row.impulse);
             is_same &= std::mem::replace(&mut row.is_free, is_free) == is_free;
@@ -358,10 +361,17 @@ impl DirectSolver {
         self.matrix.factor(&plan.sparsity, mechanism.nodes.clone(), &self.masses);
     }
 
-    fn find_changes(&mut self, plan: &Plan, mechanism: &Mechanism, rows: Range<usize>, pass: Pass, movers: &Movers) {
+    fn find_changes(
+        &mut self,
+        plan: &Plan,
+        mechanism: &Mechanism,
+        rows: Range<usize>,
+        pass: SolverPass,
+        movers: &Movers,
+    ) {
         for node in mechanism.nodes.clone() {
             let DirectNode { slot, start_spin, steadying, twist, applied, .. } = self.nodes[node];
-            let [x, y, turn] = if pass == Pass::Positions { applied } else { [0.0, 0.0, twist] };
+            let [x, y, turn] = if pass == SolverPass::Positions { applied } else { [0.0, 0.0, twist] };
             self.changes[node] = [-x, -y, steadying * (start_spin - velocity(movers, slot)[2]) - turn];
         }
         for row in &self.rows[rows] {

@@ -17,13 +17,13 @@ pub const IMMOVABLE: u32 = 0;
 
 /// An awake joint and its bodies, with the ground in place of one that cannot move.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Edge {
+pub struct AwakeJoint {
     pub id: JointId,
     pub ends: [u32; 2],
 }
 
 /// A joint of a mechanism.
-pub struct Member {
+pub struct MechanismJoint {
     pub nodes: [u32; 2],
     pub block: u32,
     /// Other joints already connect its ends, so it may ask for what they forbid.
@@ -37,10 +37,10 @@ pub struct Mechanism {
 
 #[derive(Default)]
 pub struct Plan {
-    pub edges: Vec<Edge>,
+    pub edges: Vec<AwakeJoint>,
     /// The joints of each batch. The members come first and in their order, and then the meshes' joints.
     pub batches: Vec<Vec<JointId>>,
-    pub members: Vec<Member>,
+    pub members: Vec<MechanismJoint>,
     pub mechanisms: Vec<Mechanism>,
     /// The body of each node.
     pub bodies: Vec<u32>,
@@ -70,7 +70,7 @@ impl UnionFind {
     }
 
     /// The ground joins nothing to anything.
-    fn of_bodies(edges: &[Edge], count: usize) -> Self {
+    fn of_bodies(edges: &[AwakeJoint], count: usize) -> Self {
         let mut groups = Self::new(count);
         edges.iter().filter(|edge| !edge.ends.contains(&GROUND)).for_each(|edge| _ = groups.unite(edge.ends));
         groups
@@ -87,9 +87,9 @@ struct Elimination {
 }
 
 impl Elimination {
-    fn new(edges: &[Edge], count: usize) -> Self {
+    fn new(edges: &[AwakeJoint], count: usize) -> Self {
         let (mut meetings, mut is_gone) = (vec![Vec::new(); count], vec![true; count]);
-        for &Edge { ends: [a, b], .. } in edges {
+        for &AwakeJoint { ends: [a, b], .. } in edges {
             (is_gone[a as usize], is_gone[b as usize]) = (a == GROUND, b == GROUND);
             if a != GROUND && b != GROUND {
                 meetings[a as usize].push(b);
@@ -136,7 +136,7 @@ impl Elimination {
 }
 
 /// The joints of mechanisms, and those of meshes. A tree that hangs from a mesh is a mechanism.
-fn without_meshes(edges: &[Edge], count: usize) -> (Vec<Edge>, Vec<Edge>) {
+fn without_meshes(edges: &[AwakeJoint], count: usize) -> (Vec<AwakeJoint>, Vec<AwakeJoint>) {
     let mut elimination = Elimination::new(edges, count);
     elimination.run(1);
     let mut is_in_tree = elimination.is_gone.clone();
@@ -144,18 +144,18 @@ fn without_meshes(edges: &[Edge], count: usize) -> (Vec<Edge>, Vec<Edge>) {
     elimination.run(MAX_MEETINGS);
     let (mut groups, mut is_mesh) = (UnionFind::of_bodies(edges, count), vec![false; count]);
     elimination.left.iter().for_each(|&body| is_mesh[groups.root(body) as usize] = true);
-    edges.iter().partition(|&&Edge { ends: [a, b], .. }| {
+    edges.iter().partition(|&&AwakeJoint { ends: [a, b], .. }| {
         is_in_tree[a as usize] || is_in_tree[b as usize] || !is_mesh[groups.root(a.max(b)) as usize]
     })
 }
 
 impl Plan {
-    pub fn new(edges: &[Edge]) -> Self {
+    pub fn new(edges: &[AwakeJoint]) -> Self {
         let count = edges.iter().flat_map(|edge| edge.ends).max().unwrap_or(GROUND) as usize + 1;
         let (mut exact, meshes) = without_meshes(edges, count);
         let mut groups = UnionFind::of_bodies(&exact, count);
         let group_of: Vec<u32> = (0..count as u32).map(|body| groups.root(body)).collect();
-        let group_of_edge = |edge: &Edge| group_of[edge.ends[0].max(edge.ends[1]) as usize];
+        let group_of_edge = |edge: &AwakeJoint| group_of[edge.ends[0].max(edge.ends[1]) as usize];
 
         let mut elimination = Elimination::new(&exact, count);
         elimination.run(1);
@@ -172,7 +172,7 @@ impl Plan {
         for edge in &exact {
             let nodes = edge.ends.map(|body| node_of[body as usize]);
             let block = if nodes.contains(&IMMOVABLE) { IMMOVABLE } else { plan.sparsity.block(nodes[0], nodes[1]) };
-            plan.members.push(Member { nodes, block, closes_loop: !connected.unite(edge.ends) });
+            plan.members.push(MechanismJoint { nodes, block, closes_loop: !connected.unite(edge.ends) });
         }
         let node_groups = plan.bodies[1..].chunk_by(|&a, &b| group_of[a as usize] == group_of[b as usize]);
         let (mut node, mut member) = (1, 0);

@@ -1,8 +1,8 @@
 //! The joints' part in each stage of the solver's step.
 
-use super::batch::{JointBatch, Pass};
+use super::batch::{JointBatch, SolverPass};
 use super::direct::DirectSolver;
-use super::plan::{Edge, Plan};
+use super::plan::{AwakeJoint, Plan};
 use crate::physics::bodies::{BodySet, GROUND};
 use crate::physics::handles::JointId;
 use crate::physics::joints::set::{Attachment, JointSet};
@@ -11,7 +11,7 @@ use crate::physics::solver::movers::Movers;
 
 #[derive(Default)]
 pub struct JointSolver {
-    edges: Vec<Edge>,
+    edges: Vec<AwakeJoint>,
     plan: Plan,
     batches: Vec<JointBatch>,
     direct: DirectSolver,
@@ -44,7 +44,7 @@ impl JointSolver {
             for &Attachment { id, other, is_first } in joints.on(body) {
                 let other = if can_move(other) { other } else { GROUND };
                 if other < body {
-                    self.edges.push(Edge { id, ends: if is_first { [body, other] } else { [other, body] } });
+                    self.edges.push(AwakeJoint { id, ends: if is_first { [body, other] } else { [other, body] } });
                 }
             }
         }
@@ -70,9 +70,9 @@ impl JointSolver {
     #[inline(always)]
     pub fn solve_positions<L: FloatLanes>(&mut self, lanes: L, movers: &mut Movers) {
         for batch in &mut self.batches[self.plan.exact_batches()..] {
-            batch.solve(lanes, Pass::Positions, &mut movers.velocities);
+            batch.solve(lanes, SolverPass::Positions, &mut movers.velocities);
         }
-        self.direct.solve(&self.plan, Pass::Positions, &mut self.batches, movers);
+        self.direct.solve(&self.plan, SolverPass::Positions, &mut self.batches, movers);
     }
 
     #[inline(always)]
@@ -80,13 +80,13 @@ impl JointSolver {
         let (exact, meshes) = self.batches.split_at_mut(self.plan.exact_batches());
         for batch in meshes {
             batch.measure(lanes, movers, substeps);
-            batch.solve(lanes, Pass::Velocities, &mut movers.velocities);
+            batch.solve(lanes, SolverPass::Velocities, &mut movers.velocities);
             batch.count_load(lanes);
         }
         for batch in exact.iter_mut() {
             batch.measure(lanes, movers, substeps);
         }
-        self.direct.solve(&self.plan, Pass::Velocities, exact, movers);
+        self.direct.solve(&self.plan, SolverPass::Velocities, exact, movers);
         for batch in exact {
             batch.count_load(lanes);
         }

@@ -23,7 +23,7 @@ pub(crate) fn has_weight(material: Material) -> bool {
     material.is_loose() && !material.is_airy()
 }
 
-struct Gauge<'a> {
+struct Overburden<'a> {
     grid: &'a Grid,
     materials: &'a Materials,
     /// For each column, by its remainder: the last cell that was asked about, and the weight on top of it.
@@ -44,7 +44,7 @@ pub(crate) fn for_each_pressure(
     if rows.is_empty() {
         return 1;
     }
-    let mut gauge = Gauge { grid, materials, known: [None; 128], cells_read: 0 };
+    let mut gauge = Overburden { grid, materials, known: [None; 128], cells_read: 0 };
     for y in rows {
         let solid = row_bits(grid, chunk.left, y, Material::is_solid);
         let solid = if solid == 0 { 0 } else { solid & heap.bits_above(chunk.left, y) };
@@ -59,7 +59,7 @@ pub(crate) fn for_each_pressure(
     CHUNK_WORK + gauge.cells_read / CELLS_FOR_ONE_WORK
 }
 
-impl Gauge<'_> {
+impl Overburden<'_> {
     fn density(&self, x: i32, y: i32) -> f64 {
         f64::from(self.materials.get(self.grid.material(x, y)).density)
     }

@@ -47,7 +47,7 @@ impl Part {
 
 /// One part or, far from the edit, several that move as one.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Node {
+pub(crate) struct MeshNode {
     pub centre: [f64; 2],
     pub weight: f64,
     /// About `centre`.
@@ -59,7 +59,7 @@ pub(crate) struct Node {
     pub load: Triple,
 }
 
-impl Node {
+impl MeshNode {
     /// A force at a point, as a force and a torque on this node.
     pub fn wrench(&self, point: [f64; 2], force: [f64; 2]) -> Triple {
         [force[0], force[1], (point[0] - self.centre[0]) * force[1] - (point[1] - self.centre[1]) * force[0]]
@@ -107,7 +107,7 @@ pub(crate) struct Support {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Mesh {
     pub parts: Vec<Part>,
-    pub nodes: Vec<Node>,
+    pub nodes: Vec<MeshNode>,
     pub bonds: Vec<Bond>,
     pub supports: Vec<Support>,
     /// It is a body's, so no bond is to anything fixed.

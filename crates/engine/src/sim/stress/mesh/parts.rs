@@ -4,7 +4,7 @@
 //! make one part.
 
 use super::field::{EMPTY, Field};
-use super::model::{BLOCK, FIXED, Node, Part, TILE};
+use super::model::{BLOCK, FIXED, MeshNode, Part, TILE};
 use super::strength::Strengths;
 use crate::base::bits::set_bits;
 use crate::base::math::Rect;
@@ -198,13 +198,13 @@ impl<'a> Parts<'a> {
     }
 
     /// A node of one part.
-    pub fn weigh(&self, part: usize) -> Node {
+    pub fn weigh(&self, part: usize) -> MeshNode {
         let (part, block) = (self.list[part].0, &self.blocks[self.list[part].1]);
         let (corner, size) = ([part.x, part.y].map(f64::from), f64::from(part.size));
         if block.uniform != EMPTY {
             let weight = self.strengths.of(block.uniform).density * size * size;
             let (centre, pixels) = (corner.map(|edge| edge + size / 2.0), (part.size * part.size) as u32);
-            return Node { centre, weight, inertia: weight * size * size / 6.0, pixels, ..Node::default() };
+            return MeshNode { centre, weight, inertia: weight * size * size / 6.0, pixels, ..MeshNode::default() };
         }
         let (mut weight, mut moment, mut squares) = (0.0, [0.0; 2], 0.0);
         for bit in set_bits(part.mask) {
@@ -217,7 +217,7 @@ impl<'a> Parts<'a> {
         }
         let [x, y] = moment.map(|moment| moment / weight);
         let (centre, inertia) = ([corner[0] + x, corner[1] + y], squares - weight * (x * x + y * y));
-        Node { centre, weight, inertia, pixels: part.mask.count_ones(), ..Node::default() }
+        MeshNode { centre, weight, inertia, pixels: part.mask.count_ones(), ..MeshNode::default() }
     }
 
     /// The weight and the top row of the run of a part's cells that ends just above a cell.

@@ -24,7 +24,7 @@ pub(super) struct Seam {
 }
 
 /// One edge of a level seam.
-struct Edge {
+struct SeamEdge {
     seam: usize,
     x: i32,
     /// Of the column of the window's cells that stands on it.
@@ -43,7 +43,7 @@ pub(super) fn add_prestress(seams: &mut [Seam], parts: &Parts<'_>) {
 
     // Weights add up from the top down. Each column remembers its last edge, and that edge's row.
     let mut last: Vec<Option<(usize, i32)>> = vec![None; (right - left) as usize];
-    let mut edges: Vec<Edge> = Vec::new();
+    let mut edges: Vec<SeamEdge> = Vec::new();
     for seam in order {
         let Seam { parts: [upper, lower], line, start, length, .. } = seams[seam];
         for x in start..start + length {
@@ -51,12 +51,12 @@ pub(super) fn add_prestress(seams: &mut [Seam], parts: &Parts<'_>) {
             let (own, top) = in_window(upper).map_or((0.0, line), |upper| parts.column_above(upper, x, line));
             let above = last.filter(|&(_, row)| row == top).map(|(edge, _)| edge);
             let weight = own + above.map_or(0.0, |edge| edges[edge].weight);
-            edges.push(Edge { seam, x, weight, above, is_grounded: in_window(lower).is_none() });
+            edges.push(SeamEdge { seam, x, weight, above, is_grounded: in_window(lower).is_none() });
         }
     }
 
     // Whether a column stands on something fixed is passed from the bottom up.
-    while let Some(Edge { seam, x, weight, above, is_grounded }) = edges.pop() {
+    while let Some(SeamEdge { seam, x, weight, above, is_grounded }) = edges.pop() {
         if is_grounded {
             let seam = &mut seams[seam];
             seam.prestress += weight;

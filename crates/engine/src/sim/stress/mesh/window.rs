@@ -2,7 +2,7 @@
 
 use super::field::Field;
 use super::heap::Heap;
-use super::model::{BLOCK, Bond, FIXED, MAX_NODES, MAX_PARTS, Mesh, Node, Part, Support, TILE, Triple};
+use super::model::{BLOCK, Bond, FIXED, MAX_NODES, MAX_PARTS, Mesh, MeshNode, Part, Support, TILE, Triple};
 use super::parts::{LEFT_COLUMN, Parts, TOP_ROW, across_border, beside, blocks_of};
 use super::prestress::{Seam, add_prestress};
 use super::strength::{BREAKING_STRAIN, Strengths, UNBREAKABLE};
@@ -40,7 +40,7 @@ pub(crate) struct Window<'a> {
     /// By part.
     visits: Vec<Option<Visit>>,
     members: Vec<usize>,
-    nodes: Vec<Node>,
+    nodes: Vec<MeshNode>,
     seams: Vec<Seam>,
     supports: Vec<Support>,
     /// The forces that `supports` stand in for, each with its node.

@@ -1,7 +1,7 @@
 //! How a bond behaves. Whole, it is a bed of springs. Cracked, it is a contact at each end, with friction.
 
 use super::cholesky::{dot, triple};
-use crate::sim::stress::mesh::model::{Bond, Node, Triple};
+use crate::sim::stress::mesh::model::{Bond, MeshNode, Triple};
 
 /// Of the stiffness against opening.
 const SHEAR_STIFFNESS: f64 = 0.4;
@@ -31,7 +31,7 @@ pub(super) struct Lever {
 }
 
 impl Lever {
-    pub fn new(bond: &Bond, side: usize, node: &Node) -> Self {
+    pub fn new(bond: &Bond, side: usize, node: &MeshNode) -> Self {
         let sign = if side == 1 { 1.0 } else { -1.0 };
         let (along_x, along_y) = (node.wrench(bond.middle, [sign, 0.0]), node.wrench(bond.middle, [0.0, sign]));
         if bond.is_level {
@@ -82,13 +82,13 @@ impl Springs {
 
 /// The stress across a whole bond. Tension is positive, and shear alone cracks nothing.
 #[derive(Clone, Copy)]
-pub(super) struct Stress {
+pub(super) struct BondStress {
     mean: f64,
     /// What bending adds at its far end, and takes from its near one.
     bending: f64,
 }
 
-impl Stress {
+impl BondStress {
     pub fn new(bond: &Bond, strain: Strain) -> Self {
         let settled = 6.0 * bond.prestress_moment / (bond.length * bond.length);
         Self {
@@ -133,7 +133,7 @@ struct Contacts {
 
 impl Crack {
     /// The ends that are pressed start closed.
-    pub fn new(Stress { mean, bending }: Stress) -> Self {
+    pub fn new(BondStress { mean, bending }: BondStress) -> Self {
         let is_closed = [mean - bending < 0.0, mean + bending < 0.0];
         Self { is_closed, contact_shares: [1.0; 2], shear_share: 1.0, rounds_over: 0 }
     }

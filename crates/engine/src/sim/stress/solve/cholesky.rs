@@ -13,7 +13,7 @@ pub(super) type Block = [Triple; 3];
 const LEAST_PIVOT: f64 = 1e-14;
 
 /// The order in which nodes are eliminated, and which blocks of the factor that fills.
-pub(super) struct Pattern {
+pub(super) struct Sparsity {
     rank_of: Vec<usize>,
     /// The factor's blocks below the diagonal are stored column by column, with their rows in order.
     column_starts: Vec<usize>,
@@ -22,7 +22,7 @@ pub(super) struct Pattern {
     pub products: usize,
 }
 
-impl Pattern {
+impl Sparsity {
     pub fn new(count: usize, links: impl Iterator<Item = [usize; 2]>) -> Self {
         let words = count.div_ceil(64);
         let mut linked = vec![0_u64; count * words];
@@ -74,7 +74,7 @@ pub(crate) struct System {
 }
 
 impl System {
-    pub(super) fn clear(&mut self, pattern: &Pattern) {
+    pub(super) fn clear(&mut self, pattern: &Sparsity) {
         let count = pattern.rank_of.len();
         for (blocks, count) in [(&mut self.diagonal, count), (&mut self.lower, pattern.rows.len())] {
             blocks.clear();
@@ -86,7 +86,7 @@ impl System {
 
     /// Adds a block and its mirror image. The two nodes must be the same, or linked in the pattern.
     #[inline]
-    pub(super) fn add_stiffness(&mut self, pattern: &Pattern, nodes: [usize; 2], entry: impl Fn(usize, usize) -> f64) {
+    pub(super) fn add_stiffness(&mut self, pattern: &Sparsity, nodes: [usize; 2], entry: impl Fn(usize, usize) -> f64) {
         let (row, column) = (pattern.rank_of[nodes[0]], pattern.rank_of[nodes[1]]);
         let slots = pattern.column(row.min(column));
         let block = if row == column {
@@ -101,17 +101,17 @@ impl System {
         }
     }
 
-    pub(super) fn add_load(&mut self, pattern: &Pattern, node: usize, load: Triple) {
+    pub(super) fn add_load(&mut self, pattern: &Sparsity, node: usize, load: Triple) {
         let value = &mut self.values[pattern.rank_of[node]];
         *value = triple(|i| value[i] + load[i]);
     }
 
     /// How a node moves, once the system is solved.
-    pub(super) fn solution(&self, pattern: &Pattern, node: usize) -> Triple {
+    pub(super) fn solution(&self, pattern: &Sparsity, node: usize) -> Triple {
         self.values[pattern.rank_of[node]]
     }
 
-    pub(super) fn solve(&mut self, pattern: &Pattern) {
+    pub(super) fn solve(&mut self, pattern: &Sparsity) {
         (0..self.values.len()).for_each(|column| self.eliminate(pattern, column));
         for column in (0..self.values.len()).rev() {
             let mut value = self.values[column];
@@ -123,7 +123,7 @@ impl System {
         }
     }
 
-    fn eliminate(&mut self, pattern: &Pattern, column: usize) {
+    fn eliminate(&mut self, pattern: &Sparsity, column: usize) {
         let slots = pattern.column(column);
         let pivot = factor(self.diagonal[column]);
         let value = solve_lower(&pivot, self.values[column]);

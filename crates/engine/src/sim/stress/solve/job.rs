@@ -2,10 +2,10 @@
 //!
 //! All of a job's state follows from its mesh and the number of its rounds.
 
-use super::bond::{Crack, Fate, Lever, OPEN_STIFFNESS, Springs, Strain, Stress};
+use super::bond::{BondStress, Crack, Fate, Lever, OPEN_STIFFNESS, Springs, Strain};
 pub(crate) use super::cholesky::System;
-use super::cholesky::{Pattern, dot};
-use crate::sim::stress::mesh::model::{Bond, FIXED, Mesh, Node, Part};
+use super::cholesky::{Sparsity, dot};
+use crate::sim::stress::mesh::model::{Bond, FIXED, Mesh, MeshNode, Part};
 use std::sync::Arc;
 
 pub(crate) const MAX_ROUNDS: u32 = 200;
@@ -41,7 +41,7 @@ pub(crate) struct Fall {
 #[derive(Default)]
 struct Round {
     /// For each whole bond: its place, its stress, and that over its strength.
-    stresses: Vec<(usize, Stress, f64)>,
+    stresses: Vec<(usize, BondStress, f64)>,
     /// The greatest stress over strength, and the widest gap over its limit.
     worst: f64,
     widest: f64,
@@ -53,7 +53,7 @@ struct Round {
 #[derive(Clone)]
 pub(crate) struct Job {
     mesh: Arc<Mesh>,
-    pattern: Option<Arc<Pattern>>,
+    pattern: Option<Arc<Sparsity>>,
     conditions: Vec<Condition>,
     /// By node: it has fallen, or is cut off but buried, and then weighs nothing in this job.
     is_gone: Vec<bool>,
@@ -128,13 +128,13 @@ impl Job {
         worst.map(|(worst, is_loose)| if is_loose { f64::INFINITY } else { worst }).collect()
     }
 
-    fn order(&self) -> Pattern {
+    fn order(&self) -> Sparsity {
         let links = self.mesh.bonds.iter().filter(|bond| !bond.nodes.contains(&FIXED));
-        Pattern::new(self.mesh.nodes.len(), links.map(|bond| bond.nodes.map(|node| node as usize)))
+        Sparsity::new(self.mesh.nodes.len(), links.map(|bond| bond.nodes.map(|node| node as usize)))
     }
 
     /// Each round finds the moves from rest, and not a step on from the last round's.
-    fn solve(&mut self, system: &mut System, pattern: &Pattern) -> Round {
+    fn solve(&mut self, system: &mut System, pattern: &Sparsity) -> Round {
         self.assemble(system, pattern);
         system.solve(pattern);
         let (mesh, mut round) = (&*self.mesh, Round::default());
@@ -145,7 +145,7 @@ impl Job {
                 .fold(Strain::default(), |strain, (node, lever)| lever.add_to(strain, system.solution(pattern, node)));
             match condition {
                 Condition::Whole => {
-                    let stress = Stress::new(bond, strain);
+                    let stress = BondStress::new(bond, strain);
                     let ratio = stress.over_strength(bond);
                     round.worst = round.worst.max(ratio);
                     round.stresses.push((place, stress, ratio));
@@ -169,10 +169,10 @@ impl Job {
         round
     }
 
-    fn assemble(&self, system: &mut System, pattern: &Pattern) {
+    fn assemble(&self, system: &mut System, pattern: &Sparsity) {
         let mesh = &*self.mesh;
         system.clear(pattern);
-        for (place, &Node { weight, inertia, load, .. }) in mesh.nodes.iter().enumerate() {
+        for (place, &MeshNode { weight, inertia, load, .. }) in mesh.nodes.iter().enumerate() {
             // Springs to nowhere hold a node that has gone, and keep a free body from drifting.
             let tether = if self.is_gone[place] {
                 [1.0; 3]
@@ -204,7 +204,7 @@ impl Job {
     }
 
     /// Lets go of the supports that pull, and takes up those that are pressed. Returns whether all stay as they were.
-    fn reseat(&mut self, system: &System, pattern: &Pattern) -> bool {
+    fn reseat(&mut self, system: &System, pattern: &Sparsity) -> bool {
         let mut is_seated = true;
         for (support, is_bearing) in self.mesh.supports.iter().zip(&mut self.is_bearing) {
             let node = support.node as usize;
