@@ -4,6 +4,7 @@
 //! follows the length of the surface and not the volume. In here heights count upward: see `heights.rs`.
 
 mod columns;
+mod crust;
 mod gauge;
 mod heights;
 mod landing;

@@ -177,7 +177,8 @@ impl Slot {
         self.nodes.insert(place, Node { liquid, density, solved_head: head, level: head, ..Node::default() });
     }
 
-    /// Powder that is sinking through the liquid counts as if it had reached the bed.
+    /// Powder that is sinking through the liquid counts as if it had reached the bed. So does a crust under a lighter
+    /// liquid, which `crust::layer` puts right.
     #[inline]
     pub fn layer(&self, liquid: Material, density: f32) -> Layer {
         let mut layer =

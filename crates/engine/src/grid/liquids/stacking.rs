@@ -1,5 +1,6 @@
 //! Adds a cell to a slot's stack of liquid, or takes one from it. The slot keeps count, so it is not read again.
 
+use super::crust;
 use super::heights::{first, flip, is_grain, material_at};
 use super::slot::Slot;
 use crate::base::cell::{Cell, Material};
@@ -21,13 +22,14 @@ pub(super) fn room(grid: &Grid, x: i32, slot: &Slot, most: i32) -> i32 {
 /// Puts a cell on top of its own layer, and lifts what lies above that. The slot must have room.
 pub(super) fn add(grid: &mut Grid, materials: &Materials, ledger: &mut Ledger, x: i32, slot: &mut Slot, cell: Cell) {
     let lighter: i32 = slot.nodes.iter().filter(|node| node.liquid < cell.material).map(|node| node.cells).sum();
+    let place = slot.top - lighter + crust::shift(grid, x, slot, cell.material);
     lift_gas(grid, ledger, x, flip(slot.air));
-    for height in (slot.top - lighter..slot.air).rev() {
+    for height in (place..slot.air).rev() {
         grid.put_unnoted(x, flip(height + 1), grid.get(x, flip(height)));
     }
-    grid.put_unnoted(x, flip(slot.top - lighter), cell);
+    grid.put_unnoted(x, flip(place), cell);
     slot.node_mut(cell.material, materials).cells += 1;
-    slot.top += 1;
+    slot.top = slot.top.max(place) + 1;
     slot.air += 1;
     if slot.air < slot.ceiling && !material_at(grid, x, slot.air).is_airy() {
         grid.changes.note_columns(x, flip(slot.air), 1 << (x % CHUNK), 0);
@@ -61,5 +63,10 @@ pub(super) fn take(grid: &mut Grid, x: i32, slot: &mut Slot, liquid: Material) -
     node.cells -= 1;
     slot.top -= 1;
     slot.air = end - 1;
+    if node.cells == 0 && slot.nodes.iter().any(|node| node.cells > 0) {
+        // It may have left a crust bare.
+        let highest = (slot.bed..slot.top).rfind(|&height| material_at(grid, x, height).is_liquid());
+        slot.top = highest.map_or(slot.top, |height| height + 1);
+    }
     Some(cell)
 }

@@ -26,6 +26,24 @@ fn a_wall_of_water_is_a_slope_within_a_second() {
 }
 
 #[test]
+fn a_fast_stream_meets_slow_water_at_a_slope_and_not_at_a_wall() {
+    let mut tray = Tray::new(300, 120);
+    tray.fill("water", [0, 10, 100, 110]).run(150);
+    for _ in 0..6 {
+        let rows: Vec<i32> = (150..300).step_by(6).map(|x| tray.surface("water", x).unwrap()).collect();
+        assert!(rows.windows(2).all(|pair| pair[0].abs_diff(pair[1]) <= 14), "{rows:?}");
+        tray.run(15);
+    }
+}
+
+#[test]
+fn a_tank_throws_no_spray_over_its_drain() {
+    let mut tray = Tray::new(100, 400);
+    tray.fill("rock", [0, 90, 100, 3]).fill("air", [46, 90, 8, 3]).fill("water", [0, 20, 100, 70]).run(90);
+    assert!(tray.events.sprays.is_empty() && tray.surface("water", 5) > Some(30));
+}
+
+#[test]
 fn a_deeper_hole_spurts_faster() {
     let [shallow, deep] = [40, 100].map(|hole| {
         let mut tray = Tray::new(200, 200);

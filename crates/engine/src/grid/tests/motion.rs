@@ -4,6 +4,7 @@ use super::Tray;
 use crate::Hills;
 use crate::base::cell::{Cell, Material};
 use crate::base::math::Rect;
+use crate::base::random::Random;
 use crate::base::settings::{Edges, Settings};
 use crate::materials::Materials;
 
@@ -70,6 +71,31 @@ fn heavy_sinks_under_light() {
 #[test]
 fn a_light_powder_floats() {
     assert_eq!(settled("www www uuu"), Tray::of("uuu www www").map());
+}
+
+/// Oil over an uneven crust: of gravel on lava, or of sawdust on water, which is quicker to stir.
+fn oil_on_a_crust(seed: u64) -> Tray {
+    let mut random = Random::at(seed, 0, 0, 0);
+    let mut pick = |least: i32, most: i32| least + random.below((most - least + 1) as u32) as i32;
+    let (heavy, powder) = [("lava", "gravel"), ("water", "sawdust")][seed as usize % 2];
+    let materials = Materials::builtin().with_overrides("crust.toml", "materials.sawdust.density = 0.9").unwrap();
+    let (width, rows) = (pick(30, 120), pick(if heavy == "lava" { 2 } else { 0 }, 10));
+    let mut tray = Tray { materials, ..Tray::with(Settings { seed, ..Settings::new(width as u32, 80) }) };
+    tray.fill(heavy, [0, 60, width, 20]).fill(powder, [0, 60 - rows, width, rows]);
+    for _ in 0..3 {
+        tray.fill(powder, [pick(0, width - 10), 35, pick(4, 12), pick(4, 12)]);
+    }
+    tray.run(100).pour("oil", [pick(0, width - 20), 20, pick(6, 20), pick(3, 12)]);
+    tray
+}
+
+#[test]
+fn oil_comes_to_rest_on_a_crust_that_floats_on_a_heavier_liquid() {
+    for seed in 0..24 {
+        let mut tray = oil_on_a_crust(seed);
+        let oil = tray.count("oil");
+        assert_eq!(tray.sleeps_within(3000).count("oil"), oil, "seed {seed}");
+    }
 }
 
 #[test]

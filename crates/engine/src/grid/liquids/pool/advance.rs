@@ -10,6 +10,7 @@ use super::transport::Transport;
 use super::viscosity::thickness_of;
 use crate::base::cell::Material;
 use crate::grid::liquids::columns::SlotId;
+use crate::grid::liquids::crust;
 use crate::grid::liquids::slot::{Link, Toward};
 
 /// A pool sleeps 2 s after its last news.
@@ -72,7 +73,8 @@ impl Summary {
         let (mut sum, mut open, mut idle) = (0.0, 0.0, u16::MAX);
         for member in &network.members {
             let slot = &pass.columns[member.slot];
-            let layer = slot.layer(network.liquid, network.density);
+            let layer =
+                crust::layer(pass.grid, pass.step.materials, member.slot.x, slot, network.liquid, network.density);
             let head = layer.base + member.depth() + layer.load;
             summit = summit.max(head);
             idle = slot.node(network.liquid).map_or(idle, |node| idle.min(node.idle));

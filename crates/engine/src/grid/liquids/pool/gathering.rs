@@ -9,6 +9,7 @@ use super::site::{Gathered, Site};
 use super::viscosity::Viscosity;
 use crate::base::cell::Material;
 use crate::grid::liquids::columns::SlotId;
+use crate::grid::liquids::crust;
 use crate::grid::liquids::heights::material_at;
 use crate::grid::liquids::slot::{Link, Node, Opening, Slot, Toward, WET};
 
@@ -58,6 +59,7 @@ impl Gathering<'_, '_, '_> {
         let own = self.site(id);
         let mut vent = None;
         if let Some(below) = self.pass.columns.through_throat(id, -1) {
+            self.network.members[index].stands_over_throat = true;
             self.add_throat(index, &self.site(below), &own);
         }
         if let Some(above) = self.pass.columns.through_throat(id, 1) {
@@ -113,7 +115,14 @@ impl Gathering<'_, '_, '_> {
     #[inline(always)]
     fn site(&self, id: SlotId) -> Site {
         let (slot, node) = (self.slot(id), self.node(id));
-        let layer = slot.layer(self.network.liquid, self.network.density);
+        let layer = crust::layer(
+            self.pass.grid,
+            self.pass.step.materials,
+            id.x,
+            slot,
+            self.network.liquid,
+            self.network.density,
+        );
         Site {
             id,
             span: slot.span(),
@@ -143,6 +152,10 @@ impl Gathering<'_, '_, '_> {
             }
         }
         let node = self.node_mut(site.id);
+        if !site.is_awake {
+            // It brings no news of its own.
+            node.idle = u16::MAX;
+        }
         node.wake(site.head);
         (node.pass, node.member) = (pass, place as u32);
         self.pass.columns.mark_awake(site.id.x);
@@ -278,8 +291,7 @@ impl Gathering<'_, '_, '_> {
             self.network.is_partial = true;
             return false;
         }
-        let node = self.node_mut(other.id);
-        (node.reach, node.idle) = (if is_stirred { WAKING_REACH } else { reach - 1 }, u16::MAX);
+        self.node_mut(other.id).reach = if is_stirred { WAKING_REACH } else { reach - 1 };
         true
     }
 }

@@ -22,6 +22,8 @@ pub(super) struct Member {
     /// The member that found it. It has no edge to any before that one.
     pub parent: usize,
     pub is_full: bool,
+    /// Then what flows in may only make up for what falls through.
+    pub stands_over_throat: bool,
     pub cells: i32,
     pub remainder: f32,
     pub push: f32,

@@ -9,7 +9,7 @@ use crate::grid::liquids::stacking;
 use crate::grid::step::Spray;
 
 /// A surface sprays where it is churned more than this, and lies at least `LEAST_DEPTH` cells deep.
-const LEAST_CHURN: f32 = 0.5;
+const LEAST_CHURN: f32 = 0.8;
 const LEAST_DEPTH: i32 = 4;
 /// From a column that is wholly churned.
 const DROPS_A_SECOND: f32 = 9.0;

@@ -7,7 +7,7 @@ use super::pass::PASS_SECONDS;
 const FASTEST_OPEN: f32 = 1.0 / PASS_SECONDS;
 const FASTEST_CLOSED: f32 = 2.0 / PASS_SECONDS;
 /// Pixels per second. A surface churns where it rises faster than the first, and does so wholly at the second.
-const CHURNING_RISE: [f32; 2] = [25.0, 110.0];
+const CHURNING_RISE: [f32; 2] = [15.0, 60.0];
 /// The share of a pool's error in volume that is removed in a pass, and that share while a body pushes the pool.
 /// A body's stamp is always a little behind it, which is no error.
 const DRAINING: [f32; 2] = [0.01, 0.001];
@@ -41,7 +41,11 @@ impl Transport {
         self.carry(network);
         for (member, account) in network.members.iter_mut().zip(&self.accounts) {
             let [least, most] = CHURNING_RISE;
-            let welling = if member.is_full { 0.0 } else { (member.change / PASS_SECONDS - least) / (most - least) };
+            let welling = if member.is_full || member.stands_over_throat {
+                0.0
+            } else {
+                (member.change / PASS_SECONDS - least) / (most - least)
+            };
             member.churn = member.churn.max(welling.min(1.0));
             member.remainder += member.change;
             member.inflow = [0, 1].map(|side| member.inflow[side] / (account.entered[side] + 1e-9));
