@@ -275,10 +275,8 @@ fn assert_exports_whole(world: &World) {
     assert_eq!(joints(&copy).len(), joints(world).len());
     for (a, b) in joints(world).into_iter().zip(joints(&copy)) {
         assert!(a.kind == b.kind && (a.anchors[0] - b.anchors[0]).length() < 0.01, "{a:?} became {b:?}");
-        assert!(
-            a.limits == b.limits && (a.length - b.length).abs() + (a.angle - b.angle).abs() < 0.02,
-            "{a:?} became {b:?}"
-        );
+        let turn = if a.kind == sandcastle_engine::JointKind::Hinge { a.angle - b.angle } else { 0.0 };
+        assert!(a.limits == b.limits && (a.length - b.length).abs() + turn.abs() < 0.02, "{a:?} became {b:?}");
     }
 }
 

@@ -59,10 +59,10 @@ impl Stowaway {
         Rim { pixel: (self.place + shape.centre).cell(), outward: SIDES[usize::from(self.side)] }.on(&shape.bitmap)
     }
 
-    /// It is at the pixel and not beside it, where there may be a wall.
+    /// It is within the pixel, because there may be a wall beside it, and off its middle, which tells its side.
     fn as_grain(&self, physics: &Physics) -> Grain {
         let placement = Placement::of(self.body, physics);
-        let position = physics.pose_in_grid(self.body).to_world(self.place);
+        let position = physics.pose_in_grid(self.body).to_world(self.place + self.outward() * 0.25);
         Grain { position, velocity: placement.velocity_at(position), cell: self.cell }
     }
 }
