@@ -99,11 +99,15 @@ fn the_dam_holds_until_it_is_blown_up() {
 
 #[test]
 fn the_ship_carries_its_cargo_and_the_holed_barge_sinks() {
-    let (mut lake, hold) = (Example::open("boat.toml"), [150, 200, 110, 38]);
+    let mut lake = Example::open("boat.toml");
+    let hold: Vec<_> = (150..260).map(|x| lake.body("ship").to_local([x as f32, 236.0])).collect();
     let afloat = lake.run_to(240).body("barge").position().y;
     assert!(afloat < 245.0, "{afloat}");
     assert!(lake.run_to(720).body("barge").position().y > afloat + 40.0);
-    assert!(lake.body("ship").angle().abs() < 5.0 && lake.count("water", hold) < 50);
+    // It is still riding the barge's waves.
+    let (ship, water) = (lake.body("ship"), lake.world.material("water").unwrap());
+    let wet = hold.iter().filter(|&&place| lake.world.matter_under(ship.to_world(place)).0 == water).count();
+    assert!(ship.angle().abs() < 10.0 && wet < 10, "{} and {wet}", ship.angle());
 }
 
 #[test]
