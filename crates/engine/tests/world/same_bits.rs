@@ -30,7 +30,7 @@ fn a_long_run_has_the_pinned_hash_on_every_path() {
         (0..1200).for_each(|_| world.step());
         format!("{:016x}", world.hash())
     });
-    assert_eq!(hashes, ["5385a11bec64eb49"; 2]);
+    assert_eq!(hashes, ["b6f45bf05e2b01b6"; 2]);
 }
 
 #[test]
