@@ -101,12 +101,11 @@ impl Simulation {
             workers,
         );
         damage.note_reactions(grid_events);
-        for Spray { cell, at: (x, y), velocity } in grid_events.sprays.drain(..) {
-            // A drop that started inside a ceiling could leave by its far side, so it starts below.
-            let is_airy = |y: i32| site.grid.get_or_wall(x, y).material.is_airy();
-            let y = if !is_airy(y) && is_airy(y + 1) { y + 1 } else { y };
-            site.flying.push(Grain { position: Vec2::centre_of(x, y), velocity, cell });
-        }
+        site.flying.extend(grid_events.sprays.drain(..).map(|Spray { cell, at: (x, y), velocity }| Grain {
+            position: Vec2::centre_of(x, y),
+            velocity,
+            cell,
+        }));
         ended(Phase::Grid);
 
         damage.react_in_bodies(matter);

@@ -115,7 +115,9 @@ impl Tray {
     /// Nothing flies here, so a drop goes into the nearest empty cell.
     fn land_sprays(&mut self) {
         for spray in &self.events.sprays[self.sprays_landed..] {
-            let around = (0..).flat_map(|reach| Rect::new(spray.at.0, spray.at.1, 1, 1).grown(reach).cells());
+            // One that is thrown off a crest has risen out of the cell that it left.
+            let row = spray.at.1 - i32::from(spray.velocity.y < -5.0);
+            let around = (0..).flat_map(|reach| Rect::new(spray.at.0, row, 1, 1).grown(reach).cells());
             let (x, y) = { around }.find(|&(x, y)| self.grid.get_or_wall(x, y) == Cell::AIR).unwrap();
             self.grid.set(x, y, spray.cell);
         }

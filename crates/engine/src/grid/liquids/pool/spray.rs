@@ -37,6 +37,7 @@ pub(super) fn throw_spray(network: &mut Network, pass: &mut Pass<'_, '_>) {
         let velocity =
             Vec2::new(current * 0.6 + random.between(-SCATTER, SCATTER), -(2.0 * pass.gravity * rise).sqrt());
         member.cells -= 1;
-        pass.step.events.sprays.push(Spray { cell, at: (place.0, place.1 - 1), velocity });
+        // From the cell that it has just left: the one above may be a ceiling.
+        pass.step.events.sprays.push(Spray { cell, at: place, velocity });
     }
 }
