@@ -79,19 +79,21 @@ fn two_windows_that_are_killed_both_have_their_worlds_back() {
     let data = tempfile::tempdir().unwrap();
     let start = |arguments: &[&str]| Game::start_with(arguments, &[("SANDCASTLE_DATA", data.path().to_str().unwrap())]);
     let windows = [start(&["sandbox", "empty"]), start(&["sandbox", "empty"])];
+    // A line of anything else would fall and chip, so its count would depend on the moment.
+    let bedrock = |status: &Value| status["matter"]["bedrock"].as_u64().unwrap_or(0);
     let mut lines = Vec::new();
     for (game, end) in windows.into_iter().zip([300, 500]) {
-        game.click("Stone");
+        game.click("Bedrock");
         game.drag((100, 200), (end, 200));
         game.wait_steps(60);
-        lines.push(stone(&game.status()));
+        lines.push(bedrock(&game.status()));
     }
     let game = start(&["sandbox"]);
-    assert!(lines[0] < lines[1] && stone(&game.status()) == lines[1], "{lines:?}, {}", game.status());
+    assert!(lines[0] < lines[1] && bedrock(&game.status()) == lines[1], "{lines:?}, {}", game.status());
     game.screenshot("sandbox-back");
     ["Menu", "Gallery"].into_iter().for_each(|label| game.click(label));
     game.wait_steps(30);
     game.screenshot("sandbox-drafts");
     game.click("Yours: Empty");
-    game.wait_for("the first window's world", |status| stone(status) == lines[0]);
+    game.wait_for("the first window's world", |status| bedrock(status) == lines[0]);
 }
