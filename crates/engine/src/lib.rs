@@ -13,6 +13,7 @@ mod draw;
 mod grid;
 mod materials;
 mod physics;
+mod picture;
 mod save;
 mod scene;
 mod shape;
@@ -24,15 +25,17 @@ pub use base::cell::{Kind, Material};
 pub use base::error::Error;
 pub use base::math::{STEPS_PER_SECOND, Vec2};
 pub use base::settings::{Edges, Settings, Simd};
+pub use base::sharing::Revision;
 pub use document::{Document, decode_text};
-pub use draw::{DebugLayers, View};
+pub use draw::{DebugLayers, DrawLayers, Pixel, View};
 pub use materials::{Materials, Properties};
 pub use physics::{
     BodyId, Joint, JointId, JointKind, JointLimits, JointMotor, JointSpring, JointState, Layers, Motion,
 };
-pub use save::Save;
-pub use scene::Scene;
+pub use picture::Picture;
 #[doc(hidden)]
-pub use scene::is_truncated_jpeg;
+pub use picture::is_truncated_jpeg;
+pub use save::{Checkpoint, Save};
+pub use scene::Scene;
 pub use sim::{Dug, Event, Hills, Phase};
 pub use world::{Action, Body, BodyRef, LedgerRow, QueryFilter, RayHit, Timing, World};

@@ -154,7 +154,17 @@ impl Cell {
     }
 
     #[inline]
+    pub const fn with_shade(self, shade: u8) -> Self {
+        Self { material: self.material, extra: self.age() * Self::SHADES + shade }
+    }
+
+    #[inline]
     pub const fn with_age(self, age: u8) -> Self {
         Self { material: self.material, extra: age % Self::AGES * Self::SHADES + self.shade() }
     }
 }
+
+/// Red, green, blue and alpha.
+pub(crate) type Colour = [u8; 4];
+/// In place of an own colour, which is always opaque: the cell shows its material's shade.
+pub(crate) const NO_COLOUR: Colour = [0; 4];

@@ -12,4 +12,5 @@ pub(crate) mod prefetch;
 pub(crate) mod random;
 pub(crate) mod scratch;
 pub(crate) mod settings;
+pub(crate) mod sharing;
 pub(crate) mod workers;

@@ -1,13 +1,14 @@
 //! Bodies. The outline is found among the frame's pixels, which keeps it one pixel wide and lets it follow a break.
 
 use super::cells::put;
+use super::colour::Colour;
 use super::frame::Frame;
 use super::glow::Glow;
-use super::look::Looks;
-use crate::base::cell::{Cell, Material};
-use crate::base::math::{Pose, Rect};
-use crate::shape::Shape;
-use crate::{BodyId, World};
+use super::look::{Look, Looks};
+use crate::base::cell::{Cell, Material, NO_COLOUR};
+use crate::base::math::{Pose, Rect, SIDES};
+use crate::shape::{Bitmap, Shape};
+use crate::{BodyId, Picture, World};
 
 /// The outline looks one pixel away, and the highlight inside it two.
 const MARGIN: i32 = 2;
@@ -19,15 +20,20 @@ pub(super) struct Sprites {
 }
 
 impl Sprites {
-    pub fn draw(&mut self, world: &World, looks: &Looks, frame: &mut Frame<'_>, glow: &mut Glow) {
+    /// Bodies that are not shown still shine.
+    pub fn draw(&mut self, world: &World, is_shown: bool, looks: &Looks, frame: &mut Frame<'_>, glow: &mut Glow) {
         // A collider may be a pixel smaller than its bitmap.
         world.physics().bodies_in(frame.bounds().grown(2), &mut self.near);
         for &id in &self.near {
             let (pose, shape) = (world.physics().pose(id), &world.matter().bodies[id].shape);
             let visible = shape.bounds(pose).intersection(frame.bounds());
-            if !visible.is_empty() {
-                sample(shape, pose, visible, frame.bounds(), &mut self.samples);
-                paint(&self.samples, visible, looks, frame, glow);
+            if visible.is_empty() {
+                continue;
+            }
+            sample(shape, pose, visible, frame.bounds(), &mut self.samples);
+            paint(&self.samples, visible, is_shown, looks, frame, glow);
+            if is_shown && shape.bitmap.has_colours() {
+                draw_own_colours(shape, pose, visible, frame);
             }
         }
     }
@@ -47,7 +53,7 @@ fn sample(shape: &Shape, pose: Pose, visible: Rect, frame: Rect, samples: &mut V
     }
 }
 
-fn paint(samples: &[Cell], visible: Rect, looks: &Looks, frame: &mut Frame<'_>, glow: &mut Glow) {
+fn paint(samples: &[Cell], visible: Rect, is_shown: bool, looks: &Looks, frame: &mut Frame<'_>, glow: &mut Glow) {
     let (margin, stride) = (MARGIN as usize, visible.grown(MARGIN).width() as usize);
     let is_air = |cell: Cell| cell.material == Material::AIR;
     for (row, y) in (margin..).zip(visible.rows()) {
@@ -61,20 +67,45 @@ fn paint(samples: &[Cell], visible: Rect, looks: &Looks, frame: &mut Frame<'_>, 
             if is_air(own[i]) {
                 continue;
             }
-            let (look, shade, x) = (looks.of(own[i].material), usize::from(own[i].shade()), visible.left + i as i32);
+            let (look, x) = (looks.of(own[i].material), visible.left + i as i32);
             if look.glows() {
                 glow.add(x, y, look, 1);
             }
-            let colour = if look.flickers {
-                look.plain[looks.flicker(own[i].shade(), x, y)]
-            } else if is_air(above[i]) | is_air(below[i]) | is_air(left[i]) | is_air(right[i]) {
-                look.outline
-            } else if is_air(two_above[i]) {
-                look.lit[shade]
-            } else {
-                look.plain[shade]
-            };
-            put(&mut pixels[i], colour);
+            if is_shown {
+                let is_outline = is_air(above[i]) | is_air(below[i]) | is_air(left[i]) | is_air(right[i]);
+                let shade = if look.flickers { looks.flicker(own[i].shade(), x, y) } else { own[i].shade().into() };
+                put(&mut pixels[i], colour_of(look, shade, is_outline, is_air(two_above[i])));
+            }
         }
     }
+}
+
+#[inline]
+fn colour_of(look: &Look, shade: usize, is_outline: bool, is_lit: bool) -> Colour {
+    match (look.flickers, is_outline, is_lit) {
+        (false, true, _) => look.outline,
+        (false, _, true) => look.lit[shade],
+        _ => look.plain[shade],
+    }
+}
+
+/// Art is shown as its maker drew it, with no outline.
+fn draw_own_colours(shape: &Shape, pose: Pose, visible: Rect, frame: &mut Frame<'_>) {
+    let sampler = shape.sampler(pose);
+    for y in visible.rows() {
+        for (pixel, (u, v)) in frame.span(y, visible.columns()).iter_mut().zip(sampler.places(y, visible.columns())) {
+            let colour = shape.bitmap.colour(u, v);
+            *pixel = if colour == NO_COLOUR { *pixel } else { colour };
+        }
+    }
+}
+
+pub(super) fn upright(bitmap: &Bitmap, looks: &Looks) -> Picture {
+    Picture::of(bitmap.bounds(), |x, y| match bitmap.painted(x, y) {
+        (cell, NO_COLOUR) if cell.material != Material::AIR => {
+            let is_outline = SIDES.iter().any(|&(right, down)| !bitmap.is_set(x + right, y + down));
+            colour_of(looks.of(cell.material), cell.shade().into(), is_outline, !bitmap.is_set(x, y - 2))
+        }
+        (_, own) => own,
+    })
 }

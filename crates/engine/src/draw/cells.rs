@@ -6,7 +6,9 @@ use super::colour::{Colour, blend, with_alpha};
 use super::depths::Depths;
 use super::frame::Frame;
 use super::look::{Look, Looks, scramble};
-use crate::base::cell::{Cell, Material};
+use super::view::DrawLayers;
+use crate::base::cell::{Cell, Material, NO_COLOUR};
+use crate::base::chunk_map::CHUNK;
 use crate::base::math::{Rect, STEP_SECONDS};
 use crate::grid::Grid;
 use crate::{Kind, World};
@@ -43,9 +45,9 @@ fn run_length(cells: &[u8], byte: u8) -> usize {
     words.len() * 8 + rest.iter().take_while(|&&other| other == byte).count()
 }
 
-pub(super) fn draw_grid(grid: &Grid, looks: &Looks, frame: &mut Frame<'_>, depths: &mut Depths) {
+pub(super) fn draw_grid(grid: &Grid, layers: DrawLayers, looks: &Looks, frame: &mut Frame<'_>, depths: &mut Depths) {
     let (world, visible) = (grid.bounds(), grid.bounds().intersection(frame.bounds()));
-    if visible.is_empty() {
+    if visible.is_empty() || !(layers.terrain || layers.liquids) {
         return;
     }
     let columns = visible.left as usize..visible.right as usize;
@@ -59,6 +61,8 @@ pub(super) fn draw_grid(grid: &Grid, looks: &Looks, frame: &mut Frame<'_>, depth
             let (look, start, pixels) = (looks.of(material), columns.start + run.start, &mut pixels[run]);
             match material.kind() {
                 Kind::Gas => {}
+                Kind::Liquid if !layers.liquids => {}
+                Kind::Solid | Kind::Powder if !layers.terrain => {}
                 _ if look.flickers => rows.hot(look, looks, start, pixels),
                 Kind::Solid => rows.rimmed(look, start, pixels, |&byte| !Material::from_byte(byte).is_solid()),
                 Kind::Liquid => rows.liquid(look, looks, start, depths.rightward(grid, start, y), pixels),
@@ -66,6 +70,20 @@ pub(super) fn draw_grid(grid: &Grid, looks: &Looks, frame: &mut Frame<'_>, depth
                 _ => rows.powder(look, start, pixels),
             }
         });
+        if layers.terrain && !grid.colours().is_empty() {
+            draw_own_colours(grid, y, visible.columns(), pixels);
+        }
+    }
+}
+
+/// Art is shown as its maker drew it, with no rim.
+fn draw_own_colours(grid: &Grid, y: i32, columns: Range<i32>, pixels: &mut [Colour]) {
+    for left in (columns.start / CHUNK * CHUNK..columns.end).step_by(CHUNK as usize) {
+        let (Some(colours), first) = (grid.colours().word(left, y), left.max(columns.start)) else { continue };
+        let pixels = pixels[(first - columns.start) as usize..].iter_mut();
+        for (pixel, &colour) in pixels.zip(&colours[(first - left) as usize..]) {
+            *pixel = if colour == NO_COLOUR { *pixel } else { colour };
+        }
     }
 }
 

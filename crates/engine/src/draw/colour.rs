@@ -1,6 +1,6 @@
 //! RGBA colours, and the few that are not a material's.
 
-pub(super) type Colour = [u8; 4];
+pub(super) use crate::base::cell::Colour;
 
 pub(super) const INK: Colour = [34, 32, 52, 255];
 pub(super) const WHITE: Colour = [255, 255, 255, 255];

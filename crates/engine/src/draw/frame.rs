@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::View;
 use super::colour::{Colour, blend};
+use super::view::View;
 use crate::base::math::{Rect, Vec2};
 
 /// No world reaches this far, and a view's edges stay clear of overflow.

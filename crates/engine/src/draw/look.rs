@@ -92,9 +92,7 @@ pub(super) struct Looks {
 impl Looks {
     pub fn prepare(&mut self, materials: &Materials, step: u64) {
         self.step = step as u32;
-        // Clones share one table, which never changes, and `source` keeps its address from being used again.
-        let is_same = |source: &Materials| std::ptr::eq(source.get(Material::AIR), materials.get(Material::AIR));
-        if !self.source.as_ref().is_some_and(is_same) {
+        if !self.source.as_ref().is_some_and(|source| source.is_shared_with(materials)) {
             self.looks = (0..=u8::MAX).map(|byte| Look::new(materials.get(Material::from_byte(byte)))).collect();
             self.source = Some(materials.clone());
         }

@@ -11,6 +11,8 @@ mod gases;
 mod glow;
 mod joints;
 mod look;
+mod own_renderer;
+mod view;
 
 use std::cell::RefCell;
 
@@ -20,27 +22,9 @@ use self::depths::Depths;
 use self::frame::Frame;
 use self::glow::Glow;
 use self::look::Looks;
-use crate::World;
-
-/// The part of a world that a frame shows, at one pixel to a cell. It may reach outside the world.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct View {
-    /// The world's column at the frame's left edge.
-    pub x: i32,
-    /// The world's row at the frame's top edge.
-    pub y: i32,
-    /// The frame's width in pixels.
-    pub width: u32,
-    /// The frame's height in pixels.
-    pub height: u32,
-}
-
-impl View {
-    /// All of a world.
-    pub fn of(world: &World) -> Self {
-        Self { x: 0, y: 0, width: world.settings().width, height: world.settings().height }
-    }
-}
+pub use self::own_renderer::Pixel;
+pub use self::view::{DrawLayers, View};
+use crate::{BodyRef, Picture, World};
 
 /// What is kept from frame to frame, so that drawing does not allocate. None of it shows in the next picture.
 #[derive(Default)]
@@ -73,20 +57,51 @@ impl World {
     /// # Ok::<(), sandcastle_engine::Error>(())
     /// ```
     pub fn draw(&self, frame: &mut [u8], view: View) {
+        self.draw_layers(frame, view, DrawLayers::ALL);
+    }
+
+    /// Draws only some layers, so that a game can put its own sprites between them, or keep each in a texture. Over a
+    /// frame of zeros, the result has premultiplied alpha.
+    pub fn draw_layers(&self, frame: &mut [u8], view: View, layers: DrawLayers) {
         let Some(mut frame) = Frame::new(frame, view) else { return };
         SCRATCH.with_borrow_mut(|DrawScratch { looks, glow, sprites, depths }| {
             looks.prepare(self.materials(), self.steps());
             glow.reset(frame.bounds());
-            joints::draw_lines(self, &mut frame);
-            cells::draw_grid(self.grid(), looks, &mut frame, depths);
-            currents::draw(self.grid(), &self.matter().liquids, looks, self.steps() as u32, &mut frame);
-            sprites.draw(self, looks, &mut frame, glow);
-            joints::draw_pins(self, &mut frame);
-            gases::draw(self.grid(), looks, &mut frame);
-            cells::draw_flying(self, looks, &mut frame);
-            glow.gather(self.grid(), looks);
-            glow.shine(&mut frame);
+            if layers.joints {
+                joints::draw_lines(self, &mut frame);
+            }
+            cells::draw_grid(self.grid(), layers, looks, &mut frame, depths);
+            if layers.liquids {
+                currents::draw(self.grid(), &self.matter().liquids, looks, self.steps() as u32, &mut frame);
+            }
+            if layers.bodies || layers.glow {
+                sprites.draw(self, layers.bodies, looks, &mut frame, glow);
+            }
+            if layers.joints {
+                joints::draw_pins(self, &mut frame);
+            }
+            if layers.gases {
+                gases::draw(self.grid(), looks, &mut frame);
+            }
+            if layers.grains {
+                cells::draw_flying(self, looks, &mut frame);
+            }
+            if layers.glow {
+                glow.gather(self.grid(), looks);
+                glow.shine(&mut frame);
+            }
         });
+    }
+}
+
+impl BodyRef<'_> {
+    /// The body unturned, as [`World::draw`] shows it. Put its [`origin`](Self::origin) at the body's position, and
+    /// turn it about that.
+    pub fn bitmap(&self) -> Picture {
+        SCRATCH.with_borrow_mut(|DrawScratch { looks, .. }| {
+            looks.prepare(self.world.materials(), 0);
+            bodies::upright(&self.matter.shape.bitmap, looks)
+        })
     }
 }
 

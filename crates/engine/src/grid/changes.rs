@@ -3,10 +3,12 @@
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
 
 use crate::base::cell::{FIRST_CLINGING, Material};
-use crate::base::chunk_map::{CHUNK, ChunkMap};
+use crate::base::chunk_map::{CHUNK, Chunks};
 use crate::base::math::Rect;
+use crate::base::sharing::Pages;
 
 /// Solids, bodies and powders that cling: what liquid flows round, and never shifts.
 #[inline]
@@ -31,7 +33,8 @@ pub(super) struct ChangedRows {
 #[derive(Clone, Debug)]
 pub(super) struct Changes {
     world: Rect,
-    chunks: ChunkMap<ChangedColumns>,
+    layout: Chunks,
+    chunks: Pages<ChangedColumns>,
     /// A bit for each column of the world that has any.
     columns: Vec<u64>,
     /// Grows whenever a solid comes or goes.
@@ -43,7 +46,8 @@ impl Changes {
     pub fn everywhere(world: Rect) -> Self {
         Self {
             world,
-            chunks: ChunkMap::new(world, ChangedColumns { cells: u64::MAX, walls: u64::MAX }),
+            layout: Chunks::of(world),
+            chunks: Pages::new(Chunks::of(world).count(), ChangedColumns { cells: u64::MAX, walls: u64::MAX }),
             columns: vec![u64::MAX; (world.right as usize).div_ceil(CHUNK as usize)],
             ground_revision: 1,
         }
@@ -61,10 +65,12 @@ impl Changes {
     /// For some columns of the chunk that holds a cell.
     #[inline]
     pub fn note_columns(&mut self, x: i32, y: i32, cells: u64, walls: u64) {
-        let index = self.chunks.chunks().at(x, y);
-        let chunk = &mut self.chunks[index];
-        chunk.cells |= cells;
-        chunk.walls |= walls;
+        let index = self.layout.at(x, y) as usize;
+        let old = self.chunks[index];
+        let new = ChangedColumns { cells: old.cells | cells, walls: old.walls | walls };
+        if new != old {
+            self.chunks[index] = new;
+        }
         self.columns[(x / CHUNK) as usize] |= cells;
     }
 
@@ -98,7 +104,10 @@ impl Changes {
         let (bit, mut changed) = (1 << (x % CHUNK), ChangedRows { cells: 0..0, walls: 0..0 });
         self.columns[(x / CHUNK) as usize] &= !bit;
         for top in self.world.rows().step_by(CHUNK as usize) {
-            let (index, bottom) = (self.chunks.chunks().at(x, top), (top + CHUNK).min(self.world.bottom));
+            let (index, bottom) = (self.layout.at(x, top) as usize, (top + CHUNK).min(self.world.bottom));
+            if (self.chunks[index].cells | self.chunks[index].walls) & bit == 0 {
+                continue;
+            }
             let ChangedColumns { cells, walls } = &mut self.chunks[index];
             for (mask, rows) in [(cells, &mut changed.cells), (walls, &mut changed.walls)] {
                 if *mask & bit != 0 {
@@ -111,14 +120,22 @@ impl Changes {
     }
 
     pub fn to_record(&self) -> Vec<ChangedColumns> {
-        self.chunks.values().to_vec()
+        self.chunks.iter().copied().collect()
+    }
+
+    pub fn digest(&self) -> u64 {
+        self.chunks.digest(|page| {
+            let words: Vec<[[u8; 8]; 2]> =
+                page.iter().map(|own| [own.cells, own.walls].map(u64::to_le_bytes)).collect();
+            xxh3_64(words.as_flattened().as_flattened())
+        })
     }
 
     /// `None` if the record is of another size.
     pub fn from_record(record: &[ChangedColumns], world: Rect) -> Option<Self> {
         let mut changes = Self::everywhere(world);
-        (record.len() == changes.chunks.values().len()).then(|| {
-            changes.chunks.values_mut().copy_from_slice(record);
+        (record.len() == changes.chunks.count()).then(|| {
+            record.iter().enumerate().for_each(|(index, &chunk)| changes.chunks[index] = chunk);
             changes.columns.fill(0);
             for row in record.chunks(changes.columns.len()) {
                 changes.columns.iter_mut().zip(row).for_each(|(columns, chunk)| *columns |= chunk.cells);

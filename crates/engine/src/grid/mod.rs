@@ -2,6 +2,7 @@
 
 mod automaton;
 mod changes;
+mod colours;
 mod dirty;
 mod liquids;
 mod motion;
@@ -12,12 +13,14 @@ mod step;
 mod storage;
 #[cfg(test)]
 mod tests;
+mod tiles;
 
 pub(crate) use automaton::Automaton;
 #[cfg(test)]
 pub(crate) use liquids::LiquidsRecord;
-pub(crate) use liquids::{Gauge, Liquids, SlotId, WallMove, thickness_of};
+pub(crate) use liquids::{FrozenLiquids, Gauge, Liquids, SlotId, WallMove, thickness_of};
 pub(crate) use motion::dispatch::simd_name;
 pub(crate) use record::GridCache;
 pub(crate) use step::{GridEvents, GridStep, Spray};
 pub(crate) use storage::Grid;
+pub(crate) use tiles::FrozenGrid;

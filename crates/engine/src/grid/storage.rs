@@ -2,16 +2,26 @@
 
 use std::ops::Range;
 
-use xxhash_rust::xxh3::Xxh3;
-
 use super::changes::{Changes, is_wall};
+use super::colours::{ChunkColours, Colours};
 use super::dirty::{DirtyWords, STRIP_WORDS, dirtied_by};
-use super::plane::{Plane, WORD};
+use super::plane::{Plane, WORD, Word};
 use crate::base::bits::set_bits;
-use crate::base::cell::{Cell, Material};
+use crate::base::cell::{Cell, Colour, Material, NO_COLOUR};
 use crate::base::chunk_map::{CHUNK, ChunkIndex, Chunks};
 use crate::base::math::Rect;
 use crate::base::settings::{Edges, Settings};
+use crate::base::sharing::{Journal, Revision, Shared};
+
+/// A chunk's rows of materials, and then of shades and ages. Rows under the world are 0.
+pub(super) type Words = [[Word; WORD]; 2];
+
+/// A copy of one chunk.
+#[derive(Debug)]
+pub(super) struct Tile {
+    pub words: Words,
+    pub colours: Option<Shared<ChunkColours>>,
+}
 
 #[derive(Clone, Debug)]
 pub(crate) struct Grid {
@@ -24,6 +34,9 @@ pub(crate) struct Grid {
     /// Follows from the dirty words.
     pub(super) awake_chunks: Vec<ChunkIndex>,
     pub(super) changes: Changes,
+    pub(super) colours: Colours,
+    /// By chunk.
+    pub(super) journal: Journal<Tile>,
 }
 
 impl Grid {
@@ -38,13 +51,16 @@ impl Grid {
             materials.row_mut(height).fill(Material::STAMP.byte());
         }
         let strip = |first: usize| DirtyWords::new(first..words.min(first + STRIP_WORDS), height + 1);
+        let world = Rect::new(0, 0, width as i32, height as i32);
         Self {
             settings: *settings,
             materials,
             extras: Plane::new(words, height + 1),
             dirty: (0..words).step_by(STRIP_WORDS).map(strip).collect(),
             awake_chunks: Vec::new(),
-            changes: Changes::everywhere(Rect::new(0, 0, width as i32, height as i32)),
+            changes: Changes::everywhere(world),
+            colours: Colours::new(Chunks::of(world)),
+            journal: Journal::new(Chunks::of(world).count()),
         }
     }
 
@@ -88,6 +104,26 @@ impl Grid {
         }
     }
 
+    /// A cell and its own colour.
+    #[inline]
+    pub fn painted(&self, x: i32, y: i32) -> (Cell, Colour) {
+        (self.get(x, y), if self.contains(x, y) { self.colours.get(x, y) } else { NO_COLOUR })
+    }
+
+    pub fn colours(&self) -> &Colours {
+        &self.colours
+    }
+
+    /// Gives a solid cell its own colour, or takes it away. It stays until the cell's material changes.
+    pub fn paint(&mut self, x: i32, y: i32, colour: Colour, shade: u8) {
+        let cell = self.get(x, y);
+        if cell.material.is_solid() {
+            self.extras.set(x as usize, y as usize, cell.with_shade(shade).extra);
+            self.colours.set(x, y, colour);
+            self.journal.touch(self.chunks().at(x, y) as usize);
+        }
+    }
+
     /// The bytes of a row's materials.
     #[inline]
     pub fn row(&self, y: i32) -> &[u8] {
@@ -123,12 +159,13 @@ impl Grid {
         let y = y as usize;
         for column in start / WORD..end.div_ceil(WORD) {
             let (materials, extras) = (self.materials.row_mut(y), self.extras.row_mut(y));
-            let (mut changed, mut walls, mut is_ground_changed) = (0, 0, false);
+            let (mut changed, mut replaced, mut walls, mut is_ground_changed) = (0, 0, 0, false);
             for x in start.max(column * WORD)..end.min((column + 1) * WORD) {
                 let old = Cell { material: Material::from_byte(materials[x]), extra: extras[x] };
                 let new = paint(x as i32, old);
                 (materials[x], extras[x]) = (new.material.byte(), new.extra);
                 changed |= u64::from(new != old) << (x % WORD);
+                replaced |= u64::from(new.material != old.material) << (x % WORD);
                 walls |= u64::from(is_wall(new.material) != is_wall(old.material)) << (x % WORD);
                 is_ground_changed |= new.material.is_solid() != old.material.is_solid();
             }
@@ -137,6 +174,7 @@ impl Grid {
             }
             if changed != 0 {
                 self.changes.note_columns(column as i32 * CHUNK, y as i32, changed, walls);
+                self.colours.clear(column as i32 * CHUNK, y as i32, replaced);
                 self.wake_word(column, y, changed);
                 self.list_chunk(column as i32 * CHUNK, y as i32);
             }
@@ -146,7 +184,11 @@ impl Grid {
     /// `set` for a cell in the world during a step, at whose end the chunks are listed.
     #[inline]
     pub(super) fn put(&mut self, x: i32, y: i32, cell: Cell) {
-        self.changes.note(x, y, self.material(x, y), cell.material);
+        let old = self.material(x, y);
+        self.changes.note(x, y, old, cell.material);
+        if old.is_solid() && old != cell.material {
+            self.colours.set(x, y, NO_COLOUR);
+        }
         self.put_unnoted(x, y, cell);
     }
 
@@ -174,6 +216,31 @@ impl Grid {
     #[inline]
     fn wake_word(&mut self, column: usize, y: usize, cells: u64) {
         self.dirty[column / STRIP_WORDS].mark(y, dirtied_by(column % STRIP_WORDS, cells));
+        let (x, y) = (column as i32 * CHUNK, y as i32);
+        self.touch(x, y);
+        // A cell's rim is drawn by its four neighbours, which may lie in the next chunk.
+        let (row, last) = (y % CHUNK, CHUNK - 1);
+        if (cells & (1 | 1 << last) != 0) | (row == 0) | (row == last) {
+            let beside =
+                [(cells & 1 != 0, -1, 0), (cells >> last != 0, CHUNK, 0), (row == 0, 0, -1), (row == last, 0, 1)];
+            beside.into_iter().filter(|side| side.0).for_each(|(_, right, down)| self.touch(x + right, y + down));
+        }
+    }
+
+    #[inline]
+    fn touch(&mut self, x: i32, y: i32) {
+        if self.contains(x, y) {
+            self.journal.touch(self.chunks().at(x, y) as usize);
+        }
+    }
+
+    pub fn revision(&self) -> Revision {
+        self.journal.revision()
+    }
+
+    /// The cells of each chunk that may have changed.
+    pub fn changed_since<'a>(&'a self, revision: &Revision) -> impl Iterator<Item = Rect> + use<'a> {
+        self.journal.touched_since(revision).map(|chunk| self.chunks().cells_of(chunk as ChunkIndex))
     }
 
     pub(super) fn list_chunk(&mut self, x: i32, y: i32) {
@@ -193,9 +260,17 @@ impl Grid {
                 let words = set_bits(strip.own_words(masks.iter().fold(0, |all, mask| all | mask)));
                 let chunk = |word: usize| chunks.at((strip.columns.start + word) as i32 * CHUNK, band as i32 * CHUNK);
                 self.awake_chunks.extend(words.map(chunk));
+                // The kernel does not write through `wake_word`, so the rims in the bands beside it are noted here.
+                for (mask, beside) in [(masks[0], band.wrapping_sub(1)), (masks[masks.len() - 1], band + 1)] {
+                    for word in set_bits(strip.own_words(mask)).filter(|_| beside < height.div_ceil(WORD)) {
+                        let left = (strip.columns.start + word) as i32 * CHUNK;
+                        self.journal.touch(chunks.at(left, beside as i32 * CHUNK) as usize);
+                    }
+                }
             }
         }
         self.awake_chunks.sort_unstable();
+        self.awake_chunks.iter().for_each(|&chunk| self.journal.touch(chunk as usize));
     }
 
     /// Sorted. Every chunk in which a cell changed in the last step, or since, is among them.
@@ -219,22 +294,14 @@ impl Grid {
         }
     }
 
-    pub fn hash_into(&self, hasher: &mut Xxh3) {
-        for y in self.bounds().rows() {
-            hasher.update(self.row(y));
-            hasher.update(self.extras(y));
-        }
-        for mask in self.awake_masks() {
-            hasher.update(&mask.to_le_bytes());
-        }
-    }
-
     /// Gives every cell its material's new byte after a reload of the materials, and wakes it to their new rules.
     pub fn remap(&mut self, new: &[Material; 256]) {
+        let colours = Colours::new(self.chunks());
+        let colours = std::mem::replace(&mut self.colours, colours);
         for y in self.bounds().rows() {
             self.fill_span(y, self.bounds().columns(), |_, cell| Cell { material: new[cell.material.index()], ..cell });
         }
-        self.changes = Changes::everywhere(self.bounds());
+        (self.colours, self.changes) = (colours, Changes::everywhere(self.bounds()));
         self.wake_all();
     }
 

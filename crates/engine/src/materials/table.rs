@@ -7,7 +7,7 @@ use super::catalogue::Catalogue;
 use super::chemistry::Chemistry;
 use super::definitions::Definitions;
 use super::properties::Properties;
-use crate::base::cell::{Cell, Material};
+use crate::base::cell::{Cell, Colour, Material};
 use crate::base::error::Error;
 use crate::document::{Document, Table};
 
@@ -32,6 +32,7 @@ struct Built {
     definitions: Definitions,
     /// The definitions as one file, which every snapshot holds.
     text: String,
+    digest: u64,
     warnings: Vec<Error>,
     catalogue: Catalogue,
     chemistry: Chemistry,
@@ -87,7 +88,8 @@ impl Materials {
         let catalogue = Catalogue::new(&definitions.materials).map_err(|mistake| mistake.in_file(root))?;
         let chemistry = Chemistry::new(&definitions, &catalogue).map_err(|mistake| mistake.in_file(root))?;
         let text = format!("version = {VERSION}\n{}", definitions.to_toml_over(&Definitions::default()));
-        Ok(Self(Arc::new(Built { definitions, text, warnings, catalogue, chemistry })))
+        let digest = xxhash_rust::xxh3::xxh3_64(text.as_bytes());
+        Ok(Self(Arc::new(Built { definitions, text, digest, warnings, catalogue, chemistry })))
     }
 
     pub(crate) fn to_toml(&self) -> String {
@@ -132,6 +134,22 @@ impl Materials {
     pub(crate) fn poured(&self, material: Material, x: i32, y: i32, step: u64) -> Cell {
         let shift = if material.is_loose() { (step as i32).wrapping_mul(1 << 15) } else { 0 };
         self.fresh(material, x, y.wrapping_add(shift))
+    }
+
+    /// The shade for a solid that has a colour of its own. It shows only in its rubble, which is why that is matched.
+    pub(crate) fn shade_under(&self, solid: Material, colour: Colour) -> u8 {
+        let distance = |shade: &Colour| (0..3).map(|i| u32::from(shade[i].abs_diff(colour[i])).pow(2)).sum::<u32>();
+        let shades = (0..).zip(&self.get(self.get(solid).rubble.unwrap_or(solid)).colours);
+        shades.min_by_key(|(_, shade)| distance(shade)).map_or(0, |(place, _)| place)
+    }
+
+    /// Of the whole table.
+    pub(crate) fn digest(&self) -> u64 {
+        self.0.digest
+    }
+
+    pub(crate) fn is_shared_with(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
     }
 
     #[inline]

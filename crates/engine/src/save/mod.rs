@@ -1,5 +1,7 @@
 //! Snapshots and `.sand` files. `docs/saves.md` describes the format.
 
+mod checkpoint;
+mod colours;
 mod container;
 mod narrow;
 mod schedule;
@@ -7,11 +9,13 @@ mod settings;
 #[cfg(test)]
 mod tests;
 
+pub use self::checkpoint::Checkpoint;
+use self::colours::{ColoursRecord, art_of_spawns};
 use self::container::{MAX_UNPACKED_BYTES, Packing, SaveParts, SaveWriter, Tag};
 use self::narrow::NarrowRecord;
 use self::schedule::ScheduledRecord;
 use self::settings::SettingsRecord;
-use crate::base::hash::hash_record;
+use crate::base::hash::{append_record, hash_record};
 use crate::grid::{Grid, GridCache, Liquids};
 use crate::materials::{Ledger, Palette};
 use crate::sim::{Anchors, AnchorsRecord, Conditions, Simulation, SimulationCache, StressCache};
@@ -29,6 +33,7 @@ const MACHINES: Tag = *b"MACH";
 const SCHEDULE: Tag = *b"ACTS";
 const LIQUIDS: Tag = *b"LIQD";
 const NARROW: Tag = *b"NARW";
+const COLOURS: Tag = *b"TINT";
 /// Whether the world has collapse, and its anchors. A save without this part has neither.
 const COLLAPSE: Tag = *b"FALL";
 /// Change the number with the layout or meaning of this cache, and an older one's world is solved afresh.
@@ -111,13 +116,11 @@ impl World {
     }
 
     /// A hash of all that a snapshot holds. Within one release it is the same on every platform, thread count and
-    /// [`Simd`](crate::Simd).
+    /// [`Simd`](crate::Simd). It reads only the cells that have changed since it was last taken.
     pub fn hash(&self) -> u64 {
         let (palette, mut hasher) = (Palette::of(self.materials()), Xxh3::new());
-        hash_record(
-            &mut hasher,
-            &(SettingsRecord::of(self, &palette), schedule_record(self, &palette), NarrowRecord::of(self)),
-        );
+        let laws = (SettingsRecord::without_materials(self), self.materials().digest());
+        hash_record(&mut hasher, &(laws, schedule_record(self, &palette), art_of_spawns(self), NarrowRecord::of(self)));
         self.sim.hash_into(&mut hasher, &palette);
         hasher.digest()
     }
@@ -137,6 +140,7 @@ fn write(world: &World, game: &[u8], cache_tag: Tag) -> SaveWriter {
     encode(&mut writer, SCHEDULE, &schedule_record(world, &palette));
     encode(&mut writer, LIQUIDS, &matter.liquids.to_record(&matter.grid, &palette));
     encode(&mut writer, NARROW, &NarrowRecord::of(world));
+    encode(&mut writer, COLOURS, &ColoursRecord::of(world));
     encode(&mut writer, cache_tag, &(matter.grid.to_cache(), world.sim.to_cache()));
     encode(&mut writer, COLLAPSE, &(world.settings().collapse, matter.anchors.to_record()));
     encode(&mut writer, STRESS_CACHE, &world.sim.stress.to_cache(matter));
@@ -149,9 +153,7 @@ fn schedule_record(world: &World, palette: &Palette) -> Vec<ScheduledRecord> {
 }
 
 fn encode(writer: &mut SaveWriter, tag: Tag, record: &impl Serialize) {
-    writer.part(tag, |bytes| {
-        *bytes = postcard::to_extend(record, std::mem::take(bytes)).expect("writing to memory does not fail");
-    });
+    writer.part(tag, |bytes| append_record(bytes, record));
 }
 
 fn read(file: &str, bytes: &[u8]) -> Result<Save, Error> {
@@ -192,6 +194,7 @@ fn read_world(parts: &SaveParts) -> Result<World, Error> {
         entry.schedule_in(&mut world, &palette)?;
     }
     narrow.restore_schedule(&mut world)?;
+    decode_if_there::<ColoursRecord>(parts, COLOURS)?.unwrap_or_default().restore(&mut world)?;
     Ok(world)
 }
 

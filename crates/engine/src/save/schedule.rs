@@ -111,6 +111,7 @@ impl SpawnRecord {
     fn restore(self, palette: &Palette) -> Result<Body, Error> {
         let parts = self.parts.into_iter().map(|(area, index)| Ok((area.into(), palette.material(index)?)));
         Ok(Body {
+            art: None,
             parts: parts.collect::<Result<_, Error>>()?,
             traits: self.traits.into(),
             angle: self.degrees,

@@ -32,6 +32,11 @@ enum EdgesRecord {
 
 impl SettingsRecord {
     pub fn of(world: &World, palette: &Palette) -> Self {
+        let (materials, names) = (world.materials().to_toml(), palette.names(world.materials()));
+        Self { materials, names, ..Self::without_materials(world) }
+    }
+
+    pub fn without_materials(world: &World) -> Self {
         let Settings { width, height, seed, gravity, edges, sand_passes, sleep, collapse: _ } = *world.settings();
         let edges = match edges {
             Edges::Closed => EdgesRecord::Closed,
@@ -39,7 +44,7 @@ impl SettingsRecord {
             Edges::Sky => EdgesRecord::Sky,
         };
         let (steps, wind) = (world.steps(), world.wind());
-        let (materials, names) = (world.materials().to_toml(), palette.names(world.materials()));
+        let (materials, names) = Default::default();
         Self { size: [width, height], seed, gravity, edges, sand_passes, sleep, steps, wind, materials, names }
     }
 

@@ -2,16 +2,20 @@
 
 use serde::Deserialize;
 
+use super::art;
 use super::figure::{self, blame};
 use super::reader::{Reader, cells_in};
 use crate::base::math::Rect;
 use crate::document::Table;
+use crate::picture::Art;
 use crate::{Area, Body, BodyId, Edges, Error, Kind, Layers, Material, Motion, Properties, Vec2, World};
 
 pub(super) const KEYS: &[&str] = &[
     "name",
     "material",
     "parts",
+    "art",
+    "colours",
     "angle",
     "velocity",
     "spin",
@@ -76,10 +80,14 @@ pub(super) fn read(table: Table<'_>, position: Option<Vec2>, reader: &mut Reader
     let Some(((first, material), others)) = parts.split_first() else {
         return Err(table.error(key, format!("{key}: the body has no pixels")));
     };
+    let art = art::read(table, &parts, reader)?;
     let copy = |offset: [i32; 2]| {
         let body = Body::new(figure::moved(first, offset), *material);
         let body = others.iter().fold(body, |body, (area, material)| body.with(figure::moved(area, offset), *material));
-        let body = with_properties(body, table)?;
+        let mut body = with_properties(body, table)?;
+        if let Some(Art { at: [x, y], picture }) = &art {
+            body = body.paint(x.saturating_add(offset[0]), y.saturating_add(offset[1]), picture);
+        }
         body.check(reader.materials).map_err(|error| blame(table, error))?;
         Ok(body)
     };

@@ -1,13 +1,13 @@
 //! The scene file: a world described in TOML. `docs/scenes.md` is its manual.
 
 mod action;
+mod art;
 mod body;
 mod export;
 mod figure;
 mod grains;
 mod heap;
 mod joint;
-mod picture;
 mod raster;
 mod reader;
 mod settings;
@@ -20,9 +20,9 @@ use self::body::Placed;
 use self::figure::blame;
 use self::grains::Grains;
 use self::joint::PlannedJoint;
-pub use self::picture::is_truncated_jpeg;
 use self::reader::Reader;
 use crate::document::{Document, Table, read_capped};
+use crate::picture::{Art, MAX_PICTURE_BYTES};
 use crate::{Area, Error, Hills, Material, Materials, Settings, World};
 
 /// The newest version of the format, which is the one that is written.
@@ -52,7 +52,7 @@ pub struct Scene {
     settings: Settings,
     wind: f32,
     terrain: Option<Hills>,
-    fills: Vec<(Area, Material)>,
+    fills: Vec<Fill>,
     anchors: Vec<Area>,
     bodies: Vec<Placed>,
     joints: Vec<PlannedJoint>,
@@ -60,6 +60,12 @@ pub struct Scene {
     actions: Vec<Timed>,
     pictures: Vec<String>,
     warnings: Vec<Error>,
+}
+
+#[derive(Clone)]
+struct Fill {
+    areas: Vec<(Area, Material)>,
+    art: Option<Art>,
 }
 
 impl Scene {
@@ -78,8 +84,7 @@ impl Scene {
     pub fn load(path: impl AsRef<Path>, materials: &Materials) -> Result<Self, Error> {
         let folder = path.as_ref().parent().unwrap_or(Path::new(""));
         // A scene written on Windows should open anywhere.
-        let mut read_picture =
-            |name: &str| read_capped(&folder.join(name.replace('\\', "/")), picture::MAX_PICTURE_BYTES);
+        let mut read_picture = |name: &str| read_capped(&folder.join(name.replace('\\', "/")), MAX_PICTURE_BYTES);
         Self::read(Document::load(&path)?, materials, &mut read_picture)
     }
 
@@ -121,8 +126,11 @@ impl Scene {
         if let Some((hills, table)) = self.terrain.as_ref().zip(root.table("terrain")?) {
             world.raise_hills(hills).map_err(|error| blame(table, error))?;
         }
-        for (area, material) in &self.fills {
-            world.fill(area.clone(), *material).map_err(|error| blame(root, error))?;
+        for Fill { areas, art } in &self.fills {
+            for (area, material) in areas {
+                world.fill(area.clone(), *material).map_err(|error| blame(root, error))?;
+            }
+            art.iter().for_each(|art| world.sim.paint(art));
         }
         for area in &self.anchors {
             world.set_anchored(area.clone(), true).map_err(|error| blame(root, error))?;
@@ -154,8 +162,9 @@ impl Scene {
         let terrain = root.table("terrain")?.map(|table| settings::read_terrain(table, &reader)).transpose()?;
         let mut fills = Vec::new();
         for table in root.tables("fill")? {
-            table.allow(&[&["material"], figure::KEYS])?;
-            fills.extend(figure::read_in_world(table, reader.material(table)?, &mut reader)?);
+            table.allow(&[&["material"], figure::KEYS, art::KEYS])?;
+            let areas = figure::read_in_world(table, reader.material(table)?, &mut reader)?;
+            fills.push(Fill { art: art::read(table, &areas, &mut reader)?, areas });
         }
         let mut anchors = Vec::new();
         for table in root.tables("anchor")? {

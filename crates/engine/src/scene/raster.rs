@@ -2,14 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::picture::{check_size, decode, is_truncated_jpeg};
 use super::reader::{Reader, cells_in};
 use crate::base::math::Rect;
 use crate::document::{Table, quoted};
-use crate::{Area, Error, Material, Materials, Properties};
-
-/// Pixels with less alpha than this are empty.
-const OPAQUE_ALPHA: u8 = 128;
+use crate::picture::{OPAQUE_ALPHA, check_size, decode, is_truncated_jpeg};
+use crate::{Area, Error, Material, Materials, Picture, Properties};
 
 pub(super) struct Raster {
     width: usize,
@@ -55,22 +52,13 @@ impl Raster {
         suitable: fn(&Properties) -> bool,
         reader: &mut Reader<'_>,
     ) -> Result<Self, Error> {
-        let name: String = table.need("picture")?;
-        let refuse = |cause: String| table.error("picture", format!("picture {}: {cause}", quoted(&name)));
-        let bytes = (reader.pictures)(&name).map_err(|error| refuse(format!("cannot read it: {error}")))?;
-        let picture = decode(&bytes).map_err(|error| refuse(error.to_string()))?;
-        reader.raster_pixels.charge((picture.bytes.len() / 4).max(bytes.len()) as u64, table, "picture")?;
-        if is_truncated_jpeg(&bytes) {
-            reader.warn(table, "picture", format!("picture {}: it ends too early, so the rest is grey", quoted(&name)));
-        }
-        reader.picture_names.push(name);
-
+        let picture = read_picture(table, "picture", reader)?;
         let mut matcher = ColourMatcher::new(reader.materials, suitable);
-        let cells = picture.bytes.as_chunks().0.iter().map(|&[r, g, b, alpha]| match alpha >= OPAQUE_ALPHA {
+        let cells = picture.colours().iter().map(|&[r, g, b, alpha]| match alpha >= OPAQUE_ALPHA {
             true => material.or_else(|| matcher.nearest([r, g, b])),
             false => None,
         });
-        Ok(Self { width: picture.width.max(1), cells: cells.collect() })
+        Ok(Self { width: picture.width().max(1) as usize, cells: cells.collect() })
     }
 
     /// One mask for each material, with the raster's top left at `at`. `charge` hears of each before it is made.
@@ -97,6 +85,20 @@ impl Raster {
         };
         Ok(boxes.into_iter().map(mask).collect())
     }
+}
+
+/// The picture that a key names.
+pub(super) fn read_picture(table: Table<'_>, key: &str, reader: &mut Reader<'_>) -> Result<Picture, Error> {
+    let name: String = table.need(key)?;
+    let refuse = |cause: String| table.error(key, format!("{key} {}: {cause}", quoted(&name)));
+    let bytes = (reader.pictures)(&name).map_err(|error| refuse(format!("cannot read it: {error}")))?;
+    let picture = decode(&bytes).map_err(|error| refuse(error.to_string()))?;
+    reader.raster_pixels.charge(picture.colours().len().max(bytes.len()) as u64, table, key)?;
+    if is_truncated_jpeg(&bytes) {
+        reader.warn(table, key, format!("{key} {}: it ends too early, so the rest is grey", quoted(&name)));
+    }
+    reader.picture_names.push(name);
+    Ok(picture)
 }
 
 /// Counted from 1. Tabs in an indent that every row shares do no harm.

@@ -1,6 +1,6 @@
 //! A body's pixels.
 
-use crate::base::cell::Cell;
+use crate::base::cell::{Cell, Colour, NO_COLOUR};
 use crate::base::math::Rect;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -9,19 +9,21 @@ pub(crate) struct Bitmap {
     height: i32,
     cells: Vec<Cell>,
     pixels: u32,
+    /// Each cell's own. Empty until one is painted.
+    colours: Vec<Colour>,
 }
 
 impl Bitmap {
     pub fn new(width: i32, height: i32) -> Self {
-        Self { width, height, cells: vec![Cell::AIR; (width * height) as usize], pixels: 0 }
+        Self { width, height, cells: vec![Cell::AIR; (width * height) as usize], pixels: 0, colours: Vec::new() }
     }
 
     /// The smallest bitmap that holds these pixels, and where its top left corner lies among them.
-    pub fn around(pixels: &[(i32, i32)], cell_at: impl Fn(i32, i32) -> Cell) -> (Self, (i32, i32)) {
+    pub fn around(pixels: &[(i32, i32)], painted: impl Fn(i32, i32) -> (Cell, Colour)) -> (Self, (i32, i32)) {
         let bounds = pixels.iter().fold(Rect::EMPTY, |bounds, &(x, y)| bounds.union(Rect::new(x, y, 1, 1)));
         let mut bitmap = Self::new(bounds.width(), bounds.height());
         for &(x, y) in pixels {
-            bitmap.set(x - bounds.left, y - bounds.top, cell_at(x, y));
+            bitmap.set_painted(x - bounds.left, y - bounds.top, painted(x, y));
         }
         (bitmap, (bounds.left, bounds.top))
     }
@@ -55,9 +57,43 @@ impl Bitmap {
         is_pixel(self.get(x, y))
     }
 
+    /// A pixel keeps its own colour until its material changes.
+    #[inline]
     pub fn set(&mut self, x: i32, y: i32, cell: Cell) {
-        let old = std::mem::replace(&mut self.cells[(y * self.width + x) as usize], cell);
+        let place = (y * self.width + x) as usize;
+        let old = std::mem::replace(&mut self.cells[place], cell);
+        if let Some(colour) = self.colours.get_mut(place).filter(|_| old.material != cell.material) {
+            *colour = NO_COLOUR;
+        }
         self.pixels = self.pixels + u32::from(is_pixel(cell)) - u32::from(is_pixel(old));
+    }
+
+    #[inline]
+    pub fn colour(&self, x: i32, y: i32) -> Colour {
+        if !self.colours.is_empty() && self.is_set(x, y) {
+            self.colours[(y * self.width + x) as usize]
+        } else {
+            NO_COLOUR
+        }
+    }
+
+    /// A cell and its own colour.
+    #[inline]
+    pub fn painted(&self, x: i32, y: i32) -> (Cell, Colour) {
+        (self.get(x, y), self.colour(x, y))
+    }
+
+    #[inline]
+    pub fn set_painted(&mut self, x: i32, y: i32, (cell, colour): (Cell, Colour)) {
+        self.set(x, y, cell);
+        if colour != NO_COLOUR && is_pixel(cell) {
+            self.colours.resize(self.cells.len(), NO_COLOUR);
+            self.colours[(y * self.width + x) as usize] = colour;
+        }
+    }
+
+    pub fn has_colours(&self) -> bool {
+        self.colours.iter().any(|&colour| colour != NO_COLOUR)
     }
 
     /// Every cell, air too, row by row.

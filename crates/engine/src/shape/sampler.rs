@@ -25,13 +25,19 @@ impl<'a> Sampler<'a> {
     /// The pixel on each of these cells, or air.
     #[inline]
     pub fn row(self, y: i32, columns: Range<i32>) -> impl Iterator<Item = Cell> {
+        self.places(y, columns).map(move |(x, y)| self.bitmap.get(x, y))
+    }
+
+    /// The place in the bitmap, or beside it, that lies on each of these cells.
+    #[inline]
+    pub fn places(self, y: i32, columns: Range<i32>) -> impl Iterator<Item = (i32, i32)> {
         let start = fixed(self.pose.to_local(Vec2::centre_of(self.left, y)) + self.centre);
         let skipped = i64::from(columns.start - self.left);
         let [mut u, mut v] = [0, 1].map(|axis| start[axis] + self.rightward[axis] * skipped);
         columns.map(move |_| {
-            let cell = self.bitmap.get((u >> FRACTION_BITS) as i32, (v >> FRACTION_BITS) as i32);
+            let place = ((u >> FRACTION_BITS) as i32, (v >> FRACTION_BITS) as i32);
             (u, v) = (u + self.rightward[0], v + self.rightward[1]);
-            cell
+            place
         })
     }
 }

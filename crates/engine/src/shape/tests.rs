@@ -11,7 +11,7 @@ fn bitmap(width: i32, height: i32, is_set: impl Fn(i32, i32) -> bool) -> Bitmap 
 }
 
 fn shapes(bitmap: &Bitmap) -> Vec<Shape> {
-    let shape = |island: &Vec<_>| Shape::new(Bitmap::around(island, |x, y| bitmap.get(x, y)).0, |_| 2.0);
+    let shape = |island: &Vec<_>| Shape::new(Bitmap::around(island, |x, y| bitmap.painted(x, y)).0, |_| 2.0);
     bitmap.islands(|_, _| 0).iter().map(shape).collect()
 }
 

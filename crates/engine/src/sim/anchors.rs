@@ -1,12 +1,12 @@
 //! The places in which ground is held as if by bedrock, though it may be dug.
 
 use crate::base::bits::columns_of;
-use crate::base::hash::hash_record;
+use crate::base::hash::{digest_of_record, hash_record};
 use crate::base::math::Rect;
+use crate::base::sharing::Shared;
 use crate::{Area, Error};
 use std::collections::BTreeMap;
 use std::ops::Range;
-use std::sync::Arc;
 use xxhash_rust::xxh3::Xxh3;
 
 /// Each row, with the first column of a run and the one after its last. Every later release must read this record.
@@ -14,7 +14,7 @@ pub(crate) type AnchorsRecord = Vec<[i32; 3]>;
 
 /// A bit for each cell, in words that are keyed by their row and first column. No word is empty.
 #[derive(Clone, Default)]
-pub(crate) struct Anchors(Arc<BTreeMap<(i32, i32), u64>>);
+pub(crate) struct Anchors(Shared<BTreeMap<(i32, i32), u64>>);
 
 impl Anchors {
     /// The 64 cells of a row from `left` on, which is a multiple of 64.
@@ -36,8 +36,8 @@ impl Anchors {
             let from = |first: i32| u64::MAX.unbounded_shl((first - left).max(0) as u32);
             let (old, run) = (self.word(left, y), from(columns.start) & !from(columns.end));
             match if is_anchored { old | run } else { old & !run } {
-                0 => Arc::make_mut(&mut self.0).remove(&(y, left)),
-                word => Arc::make_mut(&mut self.0).insert((y, left), word),
+                0 => self.0.remove(&(y, left)),
+                word => self.0.insert((y, left), word),
             };
         }
     }
@@ -67,6 +67,6 @@ impl Anchors {
     }
 
     pub fn hash_into(&self, hasher: &mut Xxh3) {
-        hash_record(hasher, &*self.0);
+        hash_record(hasher, &self.0.digest(digest_of_record));
     }
 }

@@ -1,12 +1,15 @@
 //! What each body is made of. Where it is and how it moves is the physics' business.
 
+use crate::base::hash::hash_record;
 use crate::base::math::{Pose, Rect, Vec2};
+use crate::base::sharing::Shared;
 use crate::physics::{Physics, Solid, Surface};
 use crate::shape::{Bitmap, Shape, trace};
 use crate::{BodyId, Error, Layers, Material, Materials, Motion};
 use serde::{Deserialize, Serialize};
 use std::ops::{Index, IndexMut};
 use std::sync::OnceLock;
+use xxhash_rust::xxh3::Xxh3;
 
 /// The most cells in the rectangle around a body.
 pub(super) const MAX_BODY_CELLS: u64 = 1 << 22;
@@ -145,6 +148,18 @@ impl BodyMatter {
         self.pixel_outlines.get_or_init(|| trace(bitmap.width(), bitmap.height(), |x, y| bitmap.is_set(x, y)))
     }
 
+    fn digest(&self) -> u64 {
+        let (bitmap, mut hasher) = (&self.shape.bitmap, Xxh3::new());
+        hash_record(&mut hasher, &(self.id.to_bits(), TraitsRecord::from(&self.traits), bitmap.width()));
+        let cells: Vec<[u8; 2]> = bitmap.cells().iter().map(|cell| [cell.material.byte(), cell.extra]).collect();
+        hasher.update(cells.as_flattened());
+        if bitmap.has_colours() {
+            let colours: Vec<[u8; 4]> = bitmap.bounds().cells().map(|(x, y)| bitmap.colour(x, y)).collect();
+            hasher.update(colours.as_flattened());
+        }
+        hasher.digest()
+    }
+
     /// Between it and a powder. Frictions combine as they do between bodies.
     pub(super) fn friction_on(&self, powder: Material, materials: &Materials) -> f32 {
         (self.traits.friction.unwrap_or(materials.get(self.material).friction) * materials.get(powder).friction).sqrt()
@@ -173,7 +188,7 @@ fn commonest_material(bitmap: &Bitmap) -> Material {
 /// The matter of every body, by the physics' handle.
 #[derive(Clone, Default)]
 pub(crate) struct BodyMatters {
-    slots: Vec<Option<BodyMatter>>,
+    slots: Vec<Option<Shared<BodyMatter>>>,
     count: usize,
     debris: usize,
     /// Those that are burning, or lie against something that may react with them. Sorted.
@@ -184,7 +199,7 @@ pub(crate) struct BodyMatters {
 
 impl BodyMatters {
     pub fn get(&self, id: BodyId) -> Option<&BodyMatter> {
-        self.slots.get(id.index())?.as_ref().filter(|body| body.id == id)
+        self.slots.get(id.index())?.as_deref().filter(|body| body.id == id)
     }
 
     pub fn contains(&self, id: BodyId) -> bool {
@@ -192,7 +207,12 @@ impl BodyMatters {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &BodyMatter> {
-        self.slots.iter().flatten()
+        self.slots.iter().flatten().map(|body| &**body)
+    }
+
+    /// Of its handle, traits and pixels. It is taken again only after a change.
+    pub fn digest_of(&self, id: BodyId) -> u64 {
+        self.slots[id.index()].as_ref().map_or(0, |body| body.digest(BodyMatter::digest))
     }
 
     pub fn count(&self) -> usize {
@@ -209,7 +229,7 @@ impl BodyMatters {
         self.count += 1;
         self.debris += usize::from(body.traits.is_debris);
         let (id, is_narrow) = (body.id, body.traits.is_narrow);
-        self.slots[index] = Some(body);
+        self.slots[index] = Some(Shared::new(body));
         if is_narrow {
             self.make_narrow(id);
         }
@@ -251,13 +271,13 @@ impl Index<BodyId> for BodyMatters {
     type Output = BodyMatter;
 
     fn index(&self, id: BodyId) -> &BodyMatter {
-        self.slots[id.index()].as_ref().expect("handles are checked where they enter the engine")
+        self.slots[id.index()].as_deref().expect("handles are checked where they enter the engine")
     }
 }
 
 impl IndexMut<BodyId> for BodyMatters {
     fn index_mut(&mut self, id: BodyId) -> &mut BodyMatter {
-        self.slots[id.index()].as_mut().expect("handles are checked where they enter the engine")
+        self.slots[id.index()].as_deref_mut().expect("handles are checked where they enter the engine")
     }
 }
 

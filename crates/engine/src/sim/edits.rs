@@ -8,8 +8,9 @@ use super::particles::Grain;
 use super::simulation::Simulation;
 use super::stress::Stress;
 use crate::base::area::AreaMask;
-use crate::base::cell::Cell;
+use crate::base::cell::{Cell, NO_COLOUR};
 use crate::base::math::{Pose, Vec2};
+use crate::picture::Art;
 use crate::shape::{Bitmap, Shape};
 use crate::{Area, BodyId, Error, Material, Materials};
 
@@ -49,11 +50,24 @@ impl std::fmt::Debug for Dug {
 impl Simulation {
     pub fn fill(&mut self, area: &Area, material: Material) {
         let matter = &mut self.matter;
-        paint(matter, &mut self.stress, area, material, |_| true);
+        if !matter.grid.colours().is_empty() {
+            let grid = &mut matter.grid;
+            area.for_each_span(grid.bounds(), |y, columns| {
+                columns.for_each(|x| grid.paint(x, y, NO_COLOUR, grid.get(x, y).shade()));
+            });
+        }
+        write_cells(matter, &mut self.stress, area, material, |_| true);
         let (stamps, mut site) = matter.stamping();
         stamps.mend(&mut site, area.bounds());
         if material.is_loose() {
             matter.expect_loose_matter(area.bounds());
+        }
+    }
+
+    pub fn paint(&mut self, art: &Art) {
+        let Matter { grid, conditions, .. } = &mut self.matter;
+        for (x, y, colour) in art.pixels_in(grid.bounds()) {
+            grid.paint(x, y, colour, conditions.materials.shade_under(grid.material(x, y), colour));
         }
     }
 
@@ -72,7 +86,7 @@ impl Simulation {
     pub fn pour(&mut self, area: &Area, material: Material) -> u32 {
         let matter = &mut self.matter;
         matter.expect_loose_matter(area.bounds());
-        paint(matter, &mut self.stress, area, material, |old| old == Material::AIR)
+        write_cells(matter, &mut self.stress, area, material, |old| old == Material::AIR)
     }
 
     pub fn dig(&mut self, area: &Area) -> Dug {
@@ -162,7 +176,7 @@ impl Simulation {
                 cell = matter.conditions.materials.fresh(material, column, row);
                 matter.ledger.add(material, 1);
             }
-            bitmap.set(x - places.left, y - places.top, cell);
+            bitmap.set_painted(x - places.left, y - places.top, (cell, old.bitmap.colour(x, y)));
         }
         let shape = &mut matter.bodies[id].shape;
         shape.bitmap = bitmap;
@@ -192,7 +206,9 @@ impl Simulation {
         let ids: Vec<BodyId> = matter.bodies.iter().map(|body| body.id).collect();
         for id in ids {
             let bitmap = &mut matter.bodies[id].shape.bitmap;
-            bitmap.bounds().cells().for_each(|(x, y)| bitmap.set(x, y, rename(bitmap.get(x, y))));
+            for (x, y) in bitmap.bounds().cells() {
+                bitmap.set_painted(x, y, (rename(bitmap.get(x, y)), bitmap.colour(x, y)));
+            }
             cuts.change_body(id);
         }
         matter.physics.ground_changed(matter.grid.bounds());
@@ -203,7 +219,7 @@ impl Simulation {
 
 /// Writes a material over the cells of an area that `may_replace` allows. Returns how many it wrote.
 /// This is building, not digging: without collapse, what it leaves in mid-air stays there.
-fn paint(
+fn write_cells(
     matter: &mut Matter,
     stress: &mut Stress,
     area: &Area,

@@ -123,7 +123,7 @@ impl Matter {
     pub fn crumble(&mut self, bitmap: &Bitmap, corner: Vec2, whole: Placement) {
         for (x, y, cell) in bitmap.pixels() {
             let position = whole.pose.to_world(corner + Vec2::centre_of(x, y));
-            let cell = crumbled(cell, position, &self.conditions.materials, &mut self.ledger);
+            let cell = crumbled(cell, &self.conditions.materials, &mut self.ledger);
             self.flying.push(Grain { position, velocity: whole.velocity_at(position), cell });
         }
     }

@@ -14,12 +14,11 @@ pub(crate) struct Grain {
     pub cell: Cell,
 }
 
-/// Turns a solid pixel into its rubble, and books that. Loose cells stay what they are.
-pub(super) fn crumbled(cell: Cell, place: Vec2, materials: &Materials, ledger: &mut Ledger) -> Cell {
+/// Turns a solid pixel into its rubble, of the same shade, and books that. Loose cells stay what they are.
+pub(super) fn crumbled(cell: Cell, materials: &Materials, ledger: &mut Ledger) -> Cell {
     let Some(rubble) = materials.get(cell.material).rubble.filter(|_| cell.material.is_solid()) else { return cell };
     ledger.convert(cell.material, rubble);
-    let (x, y) = place.cell();
-    materials.fresh(rubble, x, y)
+    Cell { material: rubble, extra: cell.shade() }
 }
 
 /// Puts a cell where there is air or gas. The gas slips aside if it can, and is smothered otherwise.

@@ -98,26 +98,31 @@ impl BodyRecord {
 impl Simulation {
     pub fn hash_into(&self, hasher: &mut Xxh3, palette: &Palette) {
         self.matter.grid.hash_into(hasher);
-        hash_record(hasher, &self.matter.liquids.to_record(&self.matter.grid, palette));
+        self.matter.liquids.hash_into(hasher, palette);
         self.matter.physics.hash_into(hasher);
         self.matter.ledger.hash_into(hasher);
         self.matter.anchors.hash_into(hasher);
         self.stress.hash_into(&self.matter, hasher);
-        hash_record(hasher, &(self.to_record(palette), self.to_cache()));
+        let bodies = &self.matter.bodies;
+        let digests = bodies.iter().fold(0, |sum: u64, body| sum.wrapping_add(bodies.digest_of(body.id)));
+        hash_record(hasher, &(digests, self.record_with(Vec::new(), palette), self.to_cache()));
     }
 
     pub fn to_record(&self, palette: &Palette) -> MatterRecord {
-        let matter = &self.matter;
         let body = |body: &BodyMatter| BodyRecord {
             handle: body.id.to_bits(),
             traits: (&body.traits).into(),
             width: body.shape.bitmap.width() as u16,
             cells: body.shape.bitmap.cells().iter().flat_map(|&cell| cell_record(cell, palette)).collect(),
         };
+        self.record_with(self.matter.bodies.iter().map(body).collect(), palette)
+    }
+
+    fn record_with(&self, bodies: Vec<BodyRecord>, palette: &Palette) -> MatterRecord {
         let grain = |grain: Grain| (grain.position.into(), grain.velocity.into(), cell_record(grain.cell, palette));
         MatterRecord {
-            bodies: matter.bodies.iter().map(body).collect(),
-            flying: matter.grains().map(grain).collect(),
+            bodies,
+            flying: self.matter.grains().map(grain).collect(),
             fuses: self.damage.fuses.iter().map(|fuse| (fuse.x, fuse.y, fuse.radius)).collect(),
         }
     }

@@ -2,9 +2,10 @@
 
 use super::{MAX_POSITION, MAX_SPEED, check_solid};
 use crate::base::math::{Pose, Rect, Rot};
+use crate::picture::Art;
 use crate::shape::{Bitmap, Shape};
 use crate::sim::{Placement, Traits, check_body_size};
-use crate::{Area, Error, Layers, Material, Materials, Motion, Vec2};
+use crate::{Area, Error, Layers, Material, Materials, Motion, Picture, Vec2};
 
 /// A body to [`spawn`](crate::World::spawn): its pixels, and how it starts.
 ///
@@ -22,6 +23,7 @@ use crate::{Area, Error, Layers, Material, Materials, Motion, Vec2};
 #[must_use]
 pub struct Body {
     pub(crate) parts: Vec<(Area, Material)>,
+    pub(crate) art: Option<Art>,
     pub(crate) traits: Traits,
     pub(crate) angle: f32,
     pub(crate) velocity: Vec2,
@@ -37,6 +39,7 @@ impl Body {
         let (traits, layers) = (Traits::default(), Layers::default());
         Self {
             parts: vec![(area, material)],
+            art: None,
             traits,
             angle: 0.0,
             velocity: Vec2::ZERO,
@@ -45,6 +48,17 @@ impl Body {
             layers,
             surface_speed: 0.0,
         }
+    }
+
+    /// A body of a picture's opaque pixels, in their own colours, with its top left corner at (`x`, `y`).
+    pub fn from_picture(x: i32, y: i32, picture: &Picture, material: Material) -> Self {
+        Self::new(picture.area(x, y), material).paint(x, y, picture)
+    }
+
+    /// Gives its pixels the colours of a picture whose top left corner lies at (`x`, `y`) before the body is turned,
+    /// in place of any earlier picture. Its pieces keep them.
+    pub fn paint(self, x: i32, y: i32, picture: &Picture) -> Self {
+        Self { art: Some(Art { at: [x, y], picture: picture.clone() }), ..self }
     }
 
     /// Adds more pixels, over those that it has. Air takes pixels away.
@@ -150,6 +164,13 @@ impl Body {
                 columns.for_each(|x| bitmap.set(x - bounds.left, y - bounds.top, materials.fresh(*material, x, y)));
             });
         }
+        for (x, y, colour) in self.art.iter().flat_map(|art| art.pixels_in(bounds)) {
+            let (x, y) = (x - bounds.left, y - bounds.top);
+            let cell = bitmap.get(x, y);
+            if cell.material != Material::AIR {
+                bitmap.set_painted(x, y, (cell.with_shade(materials.shade_under(cell.material, colour)), colour));
+            }
+        }
         if bitmap.pixel_count() == 0 {
             return Err(Error::invalid("area", "of a body must hold at least one pixel"));
         }
@@ -160,7 +181,7 @@ impl Body {
         Ok((shape, Placement { pose, velocity, spin: self.spin.to_radians(), motion, layers, surface_speed }))
     }
 
-    fn bounds(&self) -> Rect {
+    pub(crate) fn bounds(&self) -> Rect {
         let solid_parts = self.parts.iter().filter(|(_, material)| *material != Material::AIR);
         solid_parts.fold(Rect::EMPTY, |bounds, (area, _)| bounds.union(area.bounds()))
     }

@@ -10,17 +10,18 @@ use crate::{BodyId, Layers, Material, Motion, Vec2};
 pub struct BodyRef<'a> {
     pub(crate) matter: &'a BodyMatter,
     physics: &'a Physics,
+    pub(crate) world: &'a World,
 }
 
 impl World {
     /// The body behind a handle, or `None` if it is gone.
     pub fn body(&self, id: BodyId) -> Option<BodyRef<'_>> {
-        self.matter().bodies.get(id).map(|matter| BodyRef { matter, physics: self.physics() })
+        self.matter().bodies.get(id).map(|matter| BodyRef { matter, physics: self.physics(), world: self })
     }
 
     /// Every body, in an order that is the same on every run.
     pub fn bodies(&self) -> impl Iterator<Item = BodyRef<'_>> {
-        self.matter().bodies.iter().map(|matter| BodyRef { matter, physics: self.physics() })
+        self.matter().bodies.iter().map(|matter| BodyRef { matter, physics: self.physics(), world: self })
     }
 
     /// The first body with this name. It looks through all of them, so keep the handle.

@@ -2,7 +2,8 @@
 
 use super::{MAX_POSITION, MAX_SPEED, World, check_material, check_solid};
 use crate::base::settings::MAX_ACCELERATION;
-use crate::{Area, Body, BodyId, Dug, Error, Hills, Material, Vec2};
+use crate::picture::Art;
+use crate::{Area, Body, BodyId, Dug, Error, Hills, Material, Picture, Vec2};
 
 impl World {
     /// The most bodies that [`spawn`](Self::spawn) allows in a world.
@@ -15,6 +16,12 @@ impl World {
         check_material(material, self.materials())?;
         self.sim.fill(&area, material);
         Ok(())
+    }
+
+    /// Gives the grid's solid cells the colours of a picture whose top left corner lies at (`x`, `y`). A cell keeps its
+    /// colour, also in a piece that breaks off, until it turns into another material or is filled again.
+    pub fn paint(&mut self, x: i32, y: i32, picture: &Picture) {
+        self.sim.paint(&Art { at: [x, y], picture: picture.clone() });
     }
 
     /// Fills the empty cells of an area. Returns how many there were.

@@ -32,7 +32,7 @@ const MAX_SPEED: f32 = 1e6;
 
 /// A grid of cells and the rigid bodies among them.
 ///
-/// A clone goes on exactly as the original does, so cloning is how to undo, predict or replay.
+/// A clone goes on exactly as the original does. To undo or roll back, a [`checkpoint`](Self::checkpoint) is cheaper.
 #[derive(Clone)]
 pub struct World {
     pub(crate) sim: Simulation,
@@ -127,6 +127,11 @@ impl World {
     /// How many of the grid's 64×64 chunks are awake.
     pub fn awake_chunks(&self) -> usize {
         self.sim.matter.grid.awake_chunks().len()
+    }
+
+    /// Takes another world's threads and instructions.
+    pub(crate) fn run_as(&mut self, other: &Self) {
+        (self.simd, self.workers) = (other.simd, other.workers.clone());
     }
 
     pub(crate) fn matter(&self) -> &Matter {

@@ -1,11 +1,13 @@
 //! Whole worlds, through the public API.
 
 mod cargo;
+mod checkpoints;
 mod collapse;
 mod coupling;
 mod destruction;
 mod fire;
 mod liquids;
+mod own_colours;
 mod queries;
 mod random_calls;
 mod same_bits;

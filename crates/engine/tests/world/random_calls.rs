@@ -10,9 +10,13 @@ fn number() -> impl Strategy<Value = f32> {
     prop_oneof![40 => -20.0_f32..140.0, 1 => prop::num::f32::ANY, 1 => prop::sample::select(vec![0.0, 1e6, -1e6, 9e4])]
 }
 
-type Call = (u8, u8, [f32; 5]);
+pub type Call = (u8, u8, [f32; 5]);
 
-fn make_call(world: &mut World, handles: &mut Vec<BodyId>, (call, choice, [a, b, c, d, e]): Call) {
+pub fn calls() -> impl Strategy<Value = Vec<Call>> {
+    prop::collection::vec((0_u8..22, any::<u8>(), prop::array::uniform5(number())), 10..50)
+}
+
+pub fn make_call(world: &mut World, handles: &mut Vec<BodyId>, (call, choice, [a, b, c, d, e]): Call) {
     let materials: Vec<Material> = world.materials().iter().collect();
     let material = materials[usize::from(choice) % materials.len()];
     let area = match choice % 4 {
@@ -55,7 +59,7 @@ proptest! {
     #[test]
     fn any_calls_keep_the_ledger_and_a_scalar_clone_keeps_the_bits(
         edges in prop::sample::select(vec![Edges::Closed, Edges::Open, Edges::Sky]),
-        calls in prop::collection::vec((0_u8..22, any::<u8>(), prop::array::uniform5(number())), 10..50),
+        calls in calls(),
     ) {
         let mut settings = Settings::new(131, 117);
         settings.edges = edges;

@@ -9,6 +9,7 @@ use super::slot::{Opening, Slot, slots_within};
 use super::throats::Throats;
 use crate::base::bits::set_bits;
 use crate::base::scratch::Scratch;
+use crate::base::sharing::Journal;
 use crate::grid::plane::WORD;
 use crate::grid::storage::Grid;
 use crate::materials::Materials;
@@ -20,10 +21,16 @@ pub(crate) struct SlotId {
     pub(super) index: usize,
 }
 
+/// A checkpoint copies this many columns together.
+pub(super) const COLUMNS_IN_A_PIECE: usize = 16;
+/// Their slots, each with its column among them.
+pub(super) type Piece = Vec<(u8, Slot)>;
+
 #[derive(Clone, Default)]
 pub(super) struct Columns {
-    /// Each column's, from the bottom up. Empty until the world has liquid.
+    /// Each column's, from the bottom up. Empty until the world has liquid. Change them only through `of_mut`.
     pub slots: Vec<Vec<Slot>>,
+    pub journal: Journal<Piece>,
     /// A bit for each column that may have a node awake.
     pub awake: Vec<u64>,
     /// Numbers each pool that a search marks, so that no mark needs clearing. A save does not hold it.
@@ -50,7 +57,7 @@ impl Index<SlotId> for Columns {
 impl IndexMut<SlotId> for Columns {
     #[inline]
     fn index_mut(&mut self, id: SlotId) -> &mut Slot {
-        &mut self.slots[id.x as usize][id.index]
+        &mut self.of_mut(id.x)[id.index]
     }
 }
 
@@ -60,6 +67,18 @@ pub(super) fn columns_in(word: usize, mask: u64) -> impl Iterator<Item = i32> {
 }
 
 impl Columns {
+    /// None of them has been read.
+    pub fn new(width: usize) -> Self {
+        let journal = Journal::new(width.div_ceil(COLUMNS_IN_A_PIECE));
+        Self { slots: vec![Vec::new(); width], journal, awake: vec![0; width.div_ceil(WORD)], ..Self::default() }
+    }
+
+    #[inline]
+    pub fn of_mut(&mut self, x: i32) -> &mut Vec<Slot> {
+        self.journal.touch(x as usize / COLUMNS_IN_A_PIECE);
+        &mut self.slots[x as usize]
+    }
+
     /// None outside the world.
     #[inline]
     pub fn of(&self, x: i32) -> &[Slot] {
@@ -125,8 +144,7 @@ impl Columns {
     /// Reads what has changed in a column, and lets this many rows of falling liquid join each slot.
     pub fn read_column(&mut self, grid: &mut Grid, materials: &Materials, x: i32, joining_rows: i32) {
         if self.slots.is_empty() {
-            self.slots.resize(grid.settings.width as usize, Vec::new());
-            self.awake.resize(grid.words_across(), 0);
+            *self = Self::new(grid.settings.width as usize);
         }
         let changed = grid.changes.take(x);
         let (cells, walls) = (heights_of(changed.cells), heights_of(changed.walls));
@@ -150,7 +168,7 @@ impl Columns {
 
     /// Returns which slots may be new.
     fn reshape(&mut self, grid: &Grid, x: i32, changed: Range<i32>) -> Range<usize> {
-        let (slots, Buffers { throats, spans, built }) = (&mut self.slots[x as usize], &mut *self.scratch);
+        let (slots, Buffers { throats, spans, built }) = (&self.slots[x as usize], &mut *self.scratch);
         spans.clear();
         let replaced = find_spans(grid, throats, x, slots, changed, spans);
         let old = &slots[replaced.clone()];
@@ -158,8 +176,10 @@ impl Columns {
             return 0..0;
         }
         built.extend(spans.iter().map(|&span| inherit(span, old)));
-        slots.splice(replaced.clone(), built.drain(..));
-        replaced.start..replaced.start + spans.len()
+        let (mut built, count) = (std::mem::take(built), spans.len());
+        self.of_mut(x).splice(replaced.clone(), built.drain(..));
+        self.scratch.built = built;
+        replaced.start..replaced.start + count
     }
 
     fn rouse_around(&mut self, id: SlotId, is_news: bool) {

@@ -5,6 +5,7 @@
 
 mod columns;
 mod crust;
+mod frozen;
 mod gauge;
 mod heights;
 mod landing;
@@ -19,6 +20,7 @@ mod strata;
 mod throats;
 
 pub(crate) use columns::SlotId;
+pub(crate) use frozen::FrozenLiquids;
 pub(crate) use gauge::Gauge;
 pub(crate) use making_way::WallMove;
 pub(crate) use pool::thickness_of;

@@ -3,10 +3,13 @@
 //! Every later release must read [`LiquidsRecord`], so its fields, order and meaning never change.
 
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
+use super::columns::Columns;
 use super::slot::{Link, Node, Opening, Slot, Toward};
 use super::state::Liquids;
 use crate::base::error::Error;
+use crate::base::hash::append_record;
 use crate::grid::changes::{ChangedColumns, Changes};
 use crate::grid::storage::Grid;
 use crate::materials::{Materials, Palette};
@@ -28,7 +31,7 @@ struct SlotRecord {
     /// Floor, bed, top, air and ceiling.
     heights: [i32; 5],
     is_joining: bool,
-    nodes: Vec<NodeRecord>,
+    nodes: SmallVec<[NodeRecord; 1]>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -42,7 +45,7 @@ struct NodeRecord {
     idle: u16,
     last_move: i8,
     reach: u8,
-    links: Vec<LinkRecord>,
+    links: SmallVec<[LinkRecord; 4]>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -68,6 +71,12 @@ fn with_plain_zero(number: f32) -> f32 {
 fn numbers_of(node: &Node) -> [f32; 8] {
     [node.remainder, node.solved_head, node.level, node.flux, node.inflow[0], node.inflow[1], node.push, node.foam]
         .map(with_plain_zero)
+}
+
+/// Appends what a save would hold of a column.
+pub(super) fn write_column(slots: &[Slot], palette: &Palette, bytes: &mut Vec<u8>) {
+    append_record(bytes, &slots.len());
+    slots.iter().for_each(|slot| append_record(bytes, &SlotRecord::of(slot, palette)));
 }
 
 impl Liquids {
@@ -100,11 +109,12 @@ impl Liquids {
         require(
             record.columns.len() == width && record.awake.len() == grid.words_across() && last_awake <= Some(width),
         )?;
-        for slots in &record.columns {
+        liquids.columns = Columns::new(width);
+        for (x, slots) in (0..).zip(&record.columns) {
             let ends = slots.iter().flat_map(|slot| slot.heights);
             require([-(grid.settings.height as i32)].into_iter().chain(ends).chain([0]).is_sorted())?;
             let slots = slots.iter().map(|slot| slot.restore(materials, palette));
-            liquids.columns.slots.push(slots.collect::<Option<_>>()?);
+            *liquids.columns.of_mut(x) = slots.collect::<Option<_>>()?;
         }
         liquids.columns.awake.clone_from(&record.awake);
         grid.changes = Changes::from_record(&record.changes, grid.bounds())?;

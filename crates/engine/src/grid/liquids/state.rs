@@ -21,7 +21,7 @@ use crate::materials::{Ledger, Materials};
 pub(crate) struct Liquids {
     pub(super) columns: Columns,
     /// Only tells one pass from another, so a save does not hold it.
-    passes: u64,
+    pub(super) passes: u64,
     pool: Scratch<Pool>,
     making_way: Scratch<MakingWay>,
 }
@@ -124,10 +124,11 @@ impl Liquids {
         for word in 0..self.columns.awake.len() {
             let mut woken_row = None;
             for x in columns_in(word, std::mem::take(&mut self.columns.awake[word])) {
-                for slot in &mut self.columns.slots[x as usize] {
+                let mut is_awake = false;
+                for slot in self.columns.of_mut(x) {
                     slot.nodes.iter_mut().for_each(|node| node.push = 0.0);
                     if slot.is_joining || slot.nodes.iter().any(|node| node.is_awake) {
-                        self.columns.awake[word] |= 1 << (x % CHUNK);
+                        is_awake = true;
                         let y = flip((slot.top - 1).max(slot.floor));
                         if woken_row.replace(y) != Some(y) {
                             grid.wake(x, y);
@@ -137,6 +138,7 @@ impl Liquids {
                         strata::level_under_roof(grid, x, slot);
                     }
                 }
+                self.columns.awake[word] |= u64::from(is_awake) << (x % CHUNK);
             }
         }
     }

@@ -5,12 +5,15 @@ mod joint;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{Debug, Display};
 
-use super::{Scene, VERSION};
+use super::{Scene, VERSION, art};
 use crate::base::area::Figure;
+use crate::base::cell::Colour;
+use crate::base::math::Rect;
 use crate::sim::{BodyMatter, Traits};
 use crate::world::Scheduled;
 use crate::{
-    Action, Area, Body, BodyId, Document, Edges, Error, JointState, Layers, Material, Materials, Motion, Vec2, World,
+    Action, Area, Body, BodyId, Document, Edges, Error, JointState, Layers, Material, Materials, Motion, Picture, Vec2,
+    World,
 };
 
 /// The grid goes out in maps of about this many cells, each cropped to its matter.
@@ -132,6 +135,11 @@ impl Writer<'_> {
                 self.line("\n[[fill]]");
                 let symbol = |x: i32, y: i32| world.materials().get(material_at(left + x, top + y)).symbol;
                 self.map([left, top], bounds.right - left, last + 1 - top, symbol);
+                if !world.grid().colours().is_empty() {
+                    self.colours(Rect { left, top, bottom: last + 1, ..bounds }, |x, y| {
+                        world.grid().colours().get(x, y)
+                    });
+                }
             }
         }
     }
@@ -172,6 +180,12 @@ impl Writer<'_> {
         self.words("map", &(0..height).map(row).collect::<String>());
     }
 
+    fn colours(&mut self, cells: Rect, colour: impl FnMut(i32, i32) -> Colour) {
+        if let Some(text) = art::to_text(&Picture::of(cells, colour)) {
+            self.words("colours", &text);
+        }
+    }
+
     fn body(&mut self, body: &BodyMatter) {
         let (world, bitmap) = (self.world, &body.shape.bitmap);
         let now = world.matter().placement(body.id);
@@ -181,6 +195,7 @@ impl Writer<'_> {
         let (velocity, motion, layers) = (now.velocity, now.motion, now.layers);
         self.properties(&Body {
             parts: Vec::new(),
+            art: None,
             traits,
             angle,
             velocity,
@@ -194,6 +209,7 @@ impl Writer<'_> {
         self.map(at.into(), bitmap.width(), bitmap.height(), |x, y| {
             world.materials().get(bitmap.get(x, y).material).symbol
         });
+        self.colours(bitmap.bounds(), |x, y| bitmap.colour(x, y));
     }
 
     fn properties(&mut self, body: &Body) {
@@ -254,6 +270,9 @@ impl Writer<'_> {
             Action::Spawn { body } => {
                 self.words("do", "spawn");
                 self.properties(body);
+                if let Some(art) = &body.art {
+                    self.colours(body.bounds(), |x, y| art.get(x, y));
+                }
                 for (area, material) in &body.parts {
                     self.line("[[action.parts]]");
                     self.material(*material);

@@ -59,7 +59,7 @@ impl Burst {
         (gives && !self.shadow.hides(position)).then(|| Grain {
             position,
             velocity: direction * speed,
-            cell: crumbled(cell, position, materials, ledger),
+            cell: crumbled(cell, materials, ledger),
         })
     }
 }
@@ -116,7 +116,7 @@ fn cut_shrapnel(matter: &mut Matter, cuts: &mut Cuts, burst: &mut Burst) -> Vec<
         let lump = Area::polygon(corners);
         let mut pixels = Vec::new();
         lump.for_each_span(matter.grid.bounds(), |y, columns| pixels.extend(columns.map(|x| (x, y))));
-        let (bitmap, (left, top)) = Bitmap::around(&pixels, |x, y| matter.grid.get(x, y));
+        let (bitmap, (left, top)) = Bitmap::around(&pixels, |x, y| matter.grid.painted(x, y));
         let gives =
             |material: Material| material.is_solid() && matter.conditions.materials.get(material).strength.is_finite();
         let is_whole = pixels.iter().all(|&(x, y)| gives(matter.grid.material(x, y)))

@@ -25,7 +25,7 @@ pub(super) fn crush_pinned_bodies(matter: &mut Matter, cuts: &mut Cuts) {
             if physics.gap_to(by, position) > REACH {
                 return false;
             }
-            let cell = crumbled(cell, position, &conditions.materials, ledger);
+            let cell = crumbled(cell, &conditions.materials, ledger);
             has_held |= cell.material.is_solid();
             if !cell.material.is_solid() {
                 flying.push(Grain { position, velocity: physics.velocity(by), cell });

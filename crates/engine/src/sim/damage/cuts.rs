@@ -191,7 +191,7 @@ fn detach_islands(matter: &mut Matter, cells: &[(i32, i32)]) {
 
 /// Takes cells out of the grid. Returns them, and where their top left corner was.
 fn lift(matter: &mut Matter, cells: &[(i32, i32)]) -> (Bitmap, Vec2) {
-    let (bitmap, (left, top)) = Bitmap::around(cells, |x, y| matter.grid.get(x, y));
+    let (bitmap, (left, top)) = Bitmap::around(cells, |x, y| matter.grid.painted(x, y));
     cells.iter().for_each(|&(x, y)| matter.grid.set(x, y, Cell::AIR));
     matter.ground_changed(Rect::new(left, top, bitmap.width(), bitmap.height()));
     (bitmap, Vec2::new(left as f32, top as f32))

@@ -133,7 +133,7 @@ fn dig_crater(matter: &mut Matter, cuts: &mut Cuts, victim: Party, point: Vec2, 
             cell.material.is_solid() && is_reached && matter.conditions.materials.get(cell.material).strength < speed;
         if gives {
             let spray = ((position - point).normalized() * 0.7 - victim.inward) * (speed * random.between(0.05, 0.3));
-            let cell = crumbled(cell, position, &matter.conditions.materials, &mut matter.ledger);
+            let cell = crumbled(cell, &matter.conditions.materials, &mut matter.ledger);
             matter.flying.push(Grain { position, velocity: spray, cell });
             crushed += 1.0;
         } else {

@@ -18,7 +18,7 @@ pub(crate) type Part = (Bitmap, Vec2);
 /// The islands of a bitmap, largest first.
 pub(crate) fn parts(bitmap: &Bitmap, centre: Vec2, region: impl Fn(i32, i32) -> u8) -> Vec<Part> {
     let part = |island: &Vec<(i32, i32)>| {
-        let (part, (left, top)) = Bitmap::around(island, |x, y| bitmap.get(x, y));
+        let (part, (left, top)) = Bitmap::around(island, |x, y| bitmap.painted(x, y));
         (part, Vec2::new(left as f32, top as f32) - centre)
     };
     bitmap.islands(region).iter().map(part).collect()

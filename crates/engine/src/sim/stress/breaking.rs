@@ -40,8 +40,7 @@ pub(super) fn break_ground(matter: &mut Matter, cuts: &mut Cuts, fall: &Fall) {
     let dust = std::mem::take(&mut pieces[usize::from(CRUMBLES)]);
     // Rubble stays in the grid, where there is sure to be room for it, and runs out of the crack by itself.
     for &(x, y) in &dust {
-        let rubble =
-            crumbled(matter.grid.get(x, y), Vec2::centre_of(x, y), &matter.conditions.materials, &mut matter.ledger);
+        let rubble = crumbled(matter.grid.get(x, y), &matter.conditions.materials, &mut matter.ledger);
         matter.grid.set(x, y, rubble);
     }
     cuts.lose_cells(&dust);
@@ -100,6 +99,6 @@ fn drop_grain(matter: &mut Matter, body: Option<BodyId>, x: i32, y: i32) {
             (cell, Vec2::centre_of(x, y), Vec2::ZERO)
         }
     };
-    let cell = crumbled(cell, position, &matter.conditions.materials, &mut matter.ledger);
+    let cell = crumbled(cell, &matter.conditions.materials, &mut matter.ledger);
     matter.flying.push(Grain { position, velocity, cell });
 }

@@ -4,6 +4,7 @@
 use crate::Material;
 use crate::base::bits::{pack, set_bits};
 use crate::base::math::Rect;
+use crate::base::sharing::Shared;
 use crate::grid::Grid;
 use crate::sim::terrain::row_bits;
 use std::ops::Range;
@@ -17,9 +18,9 @@ const ROUGHNESS: i32 = 4;
 #[derive(Clone, Default)]
 pub(crate) struct Heap {
     /// For each column, the top of the solids that stand on the floor.
-    stacks: Vec<i32>,
+    stacks: Shared<Vec<i32>>,
     /// The same, with the slopes trimmed.
-    tops: Vec<i32>,
+    tops: Shared<Vec<i32>>,
     /// The strips of 64 columns whose stacks are out of date.
     stale: Vec<i32>,
 }
@@ -39,7 +40,7 @@ impl Heap {
     pub fn refresh(&mut self, grid: &Grid) {
         let world = grid.bounds();
         if self.stacks.is_empty() {
-            self.stacks = vec![0; world.right as usize];
+            *self.stacks = vec![0; world.right as usize];
             self.forget(world);
         }
         if self.stale.is_empty() {

@@ -1,11 +1,10 @@
 //! What a job solves. It is a copy of the cells and loads as they were, so later edits cannot upset the job.
 
 use crate::base::bits::set_bits;
-use crate::base::hash::hash_record;
+use crate::base::hash::digest_of_record;
 use crate::base::math::Rect;
 use serde::{Deserialize, Serialize};
 use std::sync::OnceLock;
-use xxhash_rust::xxh3::Xxh3;
 
 /// The side of a block, in cells. A set of its cells is a `u64`, with bit 8 × row + column for each.
 pub(crate) const BLOCK: i32 = 8;
@@ -119,11 +118,7 @@ pub(crate) struct Mesh {
 impl Mesh {
     /// A hash of it all, which is worked out only once.
     pub fn digest(&self) -> u64 {
-        *self.digest.get_or_init(|| {
-            let mut hasher = Xxh3::new();
-            hash_record(&mut hasher, self);
-            hasher.digest()
-        })
+        *self.digest.get_or_init(|| digest_of_record(self))
     }
 
     /// Whether a mesh from a save can be solved, and lies within these cells.

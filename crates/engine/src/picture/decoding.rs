@@ -1,25 +1,23 @@
 //! A PNG, GIF or JPEG file as pixels.
 
-pub(super) const MAX_PICTURE_BYTES: usize = 32 << 20;
-/// For one map or picture: 4,096 × 4,096.
-const MAX_PIXELS: u64 = 1 << 24;
+use super::pixels::Picture;
+use crate::base::error::Error;
 
-pub(super) struct Picture {
-    pub width: usize,
-    /// Red, green, blue and alpha, row by row.
-    pub bytes: Vec<u8>,
-}
+pub(crate) const MAX_PICTURE_BYTES: usize = 32 << 20;
 
-pub(super) fn check_size(width: u64, height: u64) -> Result<u64, String> {
-    match width * height {
-        pixels @ ..=MAX_PIXELS => Ok(pixels),
-        _ => Err(format!("{width} by {height} pixels is more than the limit of {MAX_PIXELS} pixels")),
+impl Picture {
+    /// Reads a PNG, GIF or JPEG file, which needs the feature `image`. `file` is the name that errors give.
+    pub fn decode(file: &str, bytes: &[u8]) -> Result<Self, Error> {
+        let refuse = |cause: String| Error::File { file: file.to_owned(), line: None, cause };
+        let picture = decode(bytes).map_err(|error| refuse(error.to_string()))?;
+        if is_truncated_jpeg(bytes) { Err(refuse("it ends too early".to_owned())) } else { Ok(picture) }
     }
 }
 
 /// Looks at the size that the header claims before unpacking anything.
 #[cfg(feature = "image")]
-pub(super) fn decode(bytes: &[u8]) -> Result<Picture, Box<dyn std::error::Error>> {
+pub(crate) fn decode(bytes: &[u8]) -> Result<Picture, Box<dyn std::error::Error>> {
+    use super::pixels::{MAX_PIXELS, check_size};
     use image::{DynamicImage, ImageDecoder, ImageReader};
 
     if bytes.len() > MAX_PICTURE_BYTES {
@@ -38,11 +36,11 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Picture, Box<dyn std::error::Error>
     let orientation = decoder.orientation()?;
     let mut picture = DynamicImage::from_decoder(decoder)?;
     picture.apply_orientation(orientation);
-    Ok(Picture { width: picture.width() as usize, bytes: picture.into_rgba8().into_raw() })
+    Ok(Picture::new(picture.width(), picture.height(), picture.into_rgba8().into_raw())?)
 }
 
 #[cfg(not(feature = "image"))]
-pub(super) fn decode(_: &[u8]) -> Result<Picture, Box<dyn std::error::Error>> {
+pub(crate) fn decode(_: &[u8]) -> Result<Picture, Box<dyn std::error::Error>> {
     Err("this program was built without the engine's feature \"image\"".into())
 }
 
