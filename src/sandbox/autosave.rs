@@ -95,7 +95,7 @@ struct Version {
 
 impl Version {
     fn of(bench: &Bench) -> Self {
-        Self { revision: bench.revision(), steps: bench.work().map(|work| work.model.world.steps()) }
+        Self { revision: bench.revision(), steps: bench.work().map(|work| work.steps()) }
     }
 }
 
@@ -121,8 +121,9 @@ impl Autosave {
         }
         let Some(work) = bench.work() else { return self.discard(bench, cx) };
         self.kept = now;
-        self.rests_until = cx.steps() + (work.model.size().x * work.model.size().y / CELLS_PER_STEP_OF_REST) as u64;
-        match work.model.to_save() {
+        let model = work.model();
+        self.rests_until = cx.steps() + (model.size().x * model.size().y / CELLS_PER_STEP_OF_REST) as u64;
+        match model.to_save() {
             Ok(world) => {
                 let kept = KeptWorld {
                     name: source.name.clone(),

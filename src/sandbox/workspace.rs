@@ -163,7 +163,7 @@ impl Workspace {
 
     /// Saves what the user has made, which after a restart is not on the screen. Returns whether it could.
     pub fn save_work(&mut self, cx: &mut Context) -> bool {
-        let is_saved = self.bench.work().is_none_or(|work| self.offer_save(work.model, cx));
+        let is_saved = self.bench.work().is_none_or(|work| self.offer_save(&work.model(), cx));
         if is_saved {
             self.bench.mark_saved();
         }

@@ -1,22 +1,23 @@
-//! Undo and redo, by whole copies of the model. A copy goes on exactly as its original would have.
+//! Undo and redo, by checkpoints of the model. One that is gone back to goes on exactly as it would have.
 
+use std::borrow::Cow;
 use std::collections::VecDeque;
+
+use sandcastle_engine::{Checkpoint, World};
 
 use super::Model;
 
 const MOST_EDITS: usize = 50;
-/// For all copies together, at two bytes a cell. It allows 20 edits of a world of 5,000 × 5,000.
-const MOST_CELLS: u64 = 1 << 29;
 
 pub struct History {
-    past: VecDeque<Moment>,
-    present: Moment,
-    future: Vec<Moment>,
+    past: VecDeque<Moment<Checkpoint>>,
+    present: Moment<World>,
+    future: Vec<Moment<Checkpoint>>,
     revision: u64,
 }
 
-struct Moment {
-    model: Model,
+struct Moment<W> {
+    model: Model<W>,
     standing: Standing,
 }
 
@@ -33,10 +34,42 @@ enum Standing {
 /// What the user has made.
 #[derive(Clone, Copy)]
 pub struct Work<'a> {
-    pub model: &'a Model,
+    history: &'a History,
     pub is_saved: bool,
     /// A restart has pushed it into the past, from where undo brings it back.
     pub is_behind_restart: bool,
+}
+
+impl<'a> Work<'a> {
+    /// Work that is behind a restart has to be unpacked.
+    pub fn model(&self) -> Cow<'a, Model> {
+        match self.behind_restart() {
+            Some(model) => Cow::Owned(model.with_world(World::from(&model.world))),
+            None => Cow::Borrowed(self.history.present()),
+        }
+    }
+
+    pub fn steps(&self) -> u64 {
+        self.behind_restart().map_or(self.history.present().world.steps(), |model| model.world.steps())
+    }
+
+    fn behind_restart(&self) -> Option<&'a Model<Checkpoint>> {
+        self.history.past.back().filter(|_| self.is_behind_restart).map(|moment| &moment.model)
+    }
+}
+
+impl Moment<World> {
+    fn checkpoint(&mut self) -> Moment<Checkpoint> {
+        let checkpoint = self.model.world.checkpoint();
+        Moment { model: self.model.with_world(checkpoint), standing: self.standing }
+    }
+
+    fn rewind(&mut self, Moment { model, standing }: Moment<Checkpoint>) {
+        let Model { world, pieces, fires_at_will, rules } = model;
+        self.model.world.rewind(&world);
+        (self.model.pieces, self.model.fires_at_will, self.model.rules) = (pieces, fires_at_will, rules);
+        self.standing = standing;
+    }
 }
 
 impl History {
@@ -49,7 +82,7 @@ impl History {
         Self::starting_at(Moment { model, standing: if is_saved { Standing::Saved } else { Standing::Unsaved } })
     }
 
-    fn starting_at(present: Moment) -> Self {
+    fn starting_at(present: Moment<World>) -> Self {
         Self { past: VecDeque::new(), present, future: Vec::new(), revision: 0 }
     }
 
@@ -69,16 +102,20 @@ impl History {
     }
 
     pub fn edit(&mut self, edit: impl FnOnce(&mut Model)) {
-        self.push(Moment { model: self.present.model.clone(), standing: Standing::Unsaved });
+        let before = self.present.checkpoint();
+        self.push(before, Standing::Unsaved);
         edit(&mut self.present.model);
     }
 
     /// An edit that fails leaves no trace.
     pub fn try_edit<E>(&mut self, edit: impl FnOnce(&mut Model) -> Result<(), E>) -> Result<(), E> {
-        let mut model = self.present.model.clone();
-        edit(&mut model)?;
-        self.push(Moment { model, standing: Standing::Unsaved });
-        Ok(())
+        let before = self.present.checkpoint();
+        let outcome = edit(&mut self.present.model);
+        match outcome {
+            Ok(()) => self.push(before, Standing::Unsaved),
+            Err(_) => self.present.rewind(before),
+        }
+        outcome
     }
 
     /// However often this is done, the work stays one undo away.
@@ -86,19 +123,23 @@ impl History {
         if self.work().is_some_and(|work| work.is_behind_restart) {
             self.undo();
         }
-        self.push(Moment { model, standing: Standing::Untouched });
+        let before = self.present.checkpoint();
+        self.push(before, Standing::Untouched);
+        self.present.model = model;
     }
 
     pub fn undo(&mut self) {
         if let Some(earlier) = self.past.pop_back() {
-            self.future.push(std::mem::replace(&mut self.present, earlier));
+            self.future.push(self.present.checkpoint());
+            self.present.rewind(earlier);
             self.revision += 1;
         }
     }
 
     pub fn redo(&mut self) {
         if let Some(later) = self.future.pop() {
-            self.past.push_back(std::mem::replace(&mut self.present, later));
+            self.past.push_back(self.present.checkpoint());
+            self.present.rewind(later);
             self.revision += 1;
         }
     }
@@ -115,19 +156,20 @@ impl History {
 
     pub fn work(&self) -> Option<Work<'_>> {
         let is_behind_restart = self.present.standing == Standing::Untouched;
-        let Moment { model, standing } = if is_behind_restart { self.past.back()? } else { &self.present };
-        (*standing != Standing::Untouched).then_some(Work {
-            model,
-            is_saved: *standing == Standing::Saved,
+        let standing = if is_behind_restart { self.past.back()?.standing } else { self.present.standing };
+        (standing != Standing::Untouched).then_some(Work {
+            history: self,
+            is_saved: standing == Standing::Saved,
             is_behind_restart,
         })
     }
 
     /// Notes that a file holds what `work` gives.
     pub fn mark_saved(&mut self) {
-        let mut latest = std::iter::once(&mut self.present).chain(self.past.back_mut());
-        if let Some(work) = latest.find(|moment| moment.standing != Standing::Untouched) {
-            work.standing = Standing::Saved;
+        let mut latest =
+            std::iter::once(&mut self.present.standing).chain(self.past.back_mut().map(|last| &mut last.standing));
+        if let Some(standing) = latest.find(|standing| **standing != Standing::Untouched) {
+            *standing = Standing::Saved;
             self.revision += 1;
         }
     }
@@ -137,12 +179,12 @@ impl History {
         self.revision
     }
 
-    fn push(&mut self, next: Moment) {
-        self.past.push_back(std::mem::replace(&mut self.present, next));
+    fn push(&mut self, before: Moment<Checkpoint>, standing: Standing) {
+        self.past.push_back(before);
+        self.present.standing = standing;
         self.revision += 1;
         self.future.clear();
-        let cells = |past: &VecDeque<Moment>| past.iter().map(|moment| moment.model.cells()).sum::<u64>();
-        while self.past.len() > MOST_EDITS || cells(&self.past) > MOST_CELLS {
+        if self.past.len() > MOST_EDITS {
             self.past.pop_front();
         }
     }

@@ -11,14 +11,21 @@ const REACH: u8 = 5;
 const LARGEST_SHAPE: f32 = 2000.0;
 pub(super) const NO_ROOM: &str = "There is no room for it there";
 
+/// In the history, it has a checkpoint for its world.
 #[derive(Clone)]
-pub struct Model {
-    pub world: World,
+pub struct Model<W = World> {
+    pub world: W,
     pub pieces: Pieces,
     /// Off at first, or catapults would wreck a level while it was being built.
     pub fires_at_will: bool,
     /// Of the level that it began as.
     pub rules: Option<LevelRules>,
+}
+
+impl<W> Model<W> {
+    pub(super) fn with_world<Other>(&self, world: Other) -> Model<Other> {
+        Model { world, pieces: self.pieces.clone(), fires_at_will: self.fires_at_will, rules: self.rules.clone() }
+    }
 }
 
 impl Model {
@@ -32,10 +39,6 @@ impl Model {
 
     pub fn size(&self) -> Vec2 {
         Vec2::new(self.world.settings().width as f32, self.world.settings().height as f32)
-    }
-
-    pub(super) fn cells(&self) -> u64 {
-        u64::from(self.world.settings().width) * u64::from(self.world.settings().height)
     }
 
     pub(super) fn contains(&self, point: Vec2) -> bool {
