@@ -14,6 +14,7 @@ mod plain_loop;
 #[path = "../peers/src/protocol.rs"]
 mod protocol;
 mod report;
+mod rollback;
 mod sandfall;
 mod siege;
 mod trials;
@@ -39,6 +40,7 @@ const BENCHMARKS: &[Benchmark] = &[
     ("bombardment", bombardment::within_a_frame),
     ("steady", bombardment::allocations_once_steady),
     ("collapse", collapse::costs),
+    ("rollback", rollback::costs),
     ("siege", siege::frames_and_restart),
     ("sandfall", sandfall::for_each_grain),
     ("pyramid", bodies::small_pyramid),
