@@ -28,7 +28,7 @@ pub use base::settings::{Edges, Settings, Simd};
 pub use base::sharing::Revision;
 pub use document::{Document, decode_text};
 pub use draw::{DebugLayers, DrawLayers, Pixel, View};
-pub use materials::{Materials, Properties};
+pub use materials::{GameTable, Materials, Properties};
 pub use physics::{
     BodyId, Joint, JointId, JointKind, JointLimits, JointMotor, JointSpring, JointState, Layers, Motion,
 };
@@ -38,4 +38,7 @@ pub use picture::is_truncated_jpeg;
 pub use save::{Checkpoint, Save};
 pub use scene::Scene;
 pub use sim::{Dug, Event, Hills, Phase};
-pub use world::{Action, Body, BodyRef, LedgerRow, QueryFilter, RayHit, Timing, World};
+pub use world::{
+    Action, Body, BodyRef, Character, CharacterHit, CharacterMove, Contact, LedgerRow, QueryFilter, RayHit, ShapeHit,
+    Timing, World,
+};

@@ -47,8 +47,14 @@ impl<Keys: Serialize + DeserializeOwned> Entry<Keys> {
     }
 
     pub fn take_keys_of(&mut self, other: &Self) {
-        let mut table = self.table();
-        table.extend(other.table());
+        let (mut table, mut newer) = (self.table(), other.table());
+        // A game's own keys are laid over one by one, as the engine's are.
+        if let (Some(toml::Value::Table(old)), Some(toml::Value::Table(new))) =
+            (table.get("game"), newer.get_mut("game"))
+        {
+            *new = old.clone().into_iter().chain(std::mem::take(new)).collect();
+        }
+        table.extend(newer);
         self.keys = table.try_into().expect("each key was read as this type before");
     }
 }

@@ -37,6 +37,7 @@ pub(super) struct MaterialKeys {
     pub blast_chance: Option<Within<0, 1>>,
     pub rise: Option<Within<0, 1>>,
     pub gives_way: Option<bool>,
+    pub game: Option<toml::Table>,
 }
 
 /// `[reactions.NAME]`.

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::palette::Palette;
+use super::reaction_log::ReactionLog;
 use crate::base::cell::Material;
 use crate::base::error::Error;
 
@@ -14,6 +15,7 @@ const MAX_BOOKED: u64 = 1 << 60;
 pub(crate) struct Ledger {
     added: [u64; 256],
     removed: [u64; 256],
+    pub reactions: ReactionLog,
 }
 
 /// The ledger as a save holds it. Every later release must read this, so its fields never change.
@@ -31,7 +33,7 @@ struct AccountRecord {
 
 impl Default for Ledger {
     fn default() -> Self {
-        Self { added: [0; 256], removed: [0; 256] }
+        Self { added: [0; 256], removed: [0; 256], reactions: ReactionLog::default() }
     }
 }
 
@@ -56,6 +58,13 @@ impl Ledger {
         }
     }
 
+    /// Books one cell that a reaction changed.
+    #[inline]
+    pub fn react(&mut self, from: Material, to: Material, at: (i32, i32)) {
+        self.convert(from, to);
+        self.reactions.note(from, to, at);
+    }
+
     pub fn added(&self, material: Material) -> u64 {
         self.added[material.index()]
     }
@@ -67,6 +76,7 @@ impl Ledger {
     /// Moves each material's entries to its new byte, after a reload of the materials.
     pub fn remap(&mut self, new: &[Material; 256]) {
         let old = std::mem::take(self);
+        self.reactions = old.reactions;
         for (index, &material) in new.iter().enumerate() {
             self.add(material, old.added[index]);
             self.remove(material, old.removed[index]);

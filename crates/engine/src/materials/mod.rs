@@ -4,15 +4,18 @@ mod catalogue;
 mod chemistry;
 mod definitions;
 mod entry;
+mod game_table;
 mod keys;
 mod ledger;
 mod palette;
 mod pattern;
 mod properties;
+mod reaction_log;
 mod reactions;
 mod table;
 
 pub(crate) use chemistry::MaterialSet;
+pub use game_table::GameTable;
 pub(crate) use ledger::Ledger;
 #[cfg(test)]
 pub(crate) use ledger::LedgerRecord;

@@ -1,6 +1,7 @@
 //! What one material is like, from its keys and their defaults.
 
 use super::entry::{Entry, Mistake};
+use super::game_table::GameTable;
 use super::keys::{KindWord, MaterialKeys, number_or};
 use super::pattern::Pattern;
 use crate::base::cell::{Cell, Kind, Material};
@@ -53,6 +54,8 @@ pub struct Properties {
     pub glow: f32,
     /// It burns whoever touches it.
     pub hot: bool,
+    /// Its `game` table.
+    pub game: GameTable,
     /// Steps that a cell lasts, on average. 0 is for ever.
     pub(crate) lifetime: f32,
     /// How thin a liquid is, relative to water.
@@ -79,6 +82,7 @@ impl Properties {
             colours: vec![[0; 4]; Cell::SHADES.into()],
             glow: 0.0,
             hot: false,
+            game: GameTable::default(),
             lifetime: 0.0,
             flow: 1.0,
             pattern: Pattern::Speckle,
@@ -129,11 +133,18 @@ impl Properties {
             colours: read_colours(entry)?,
             glow: number_or(keys.glow, 0.0),
             hot: keys.hot == Some(true),
+            game: read_game(entry)?,
             lifetime,
             flow: number_or(keys.flow, 1.0),
             pattern: keys.pattern.unwrap_or(Pattern::Speckle),
         })
     }
+}
+
+fn read_game(entry: &Entry<MaterialKeys>) -> Result<GameTable, Mistake> {
+    let Some(table) = entry.keys.game.clone() else { return Ok(GameTable::default()) };
+    GameTable::from_inline(&format!("the game table of {}", entry.name), &toml::Value::Table(table).to_string())
+        .map_err(|error| entry.mistake("game", error))
 }
 
 fn read_symbol(entry: &Entry<MaterialKeys>) -> Result<char, Mistake> {

@@ -8,14 +8,18 @@ use super::checks::{
 use super::collider::Collider;
 use super::constants::MAX_BODY_SPEED;
 use super::handles::BodyId;
+use super::options::{BodyOptions, OptionSet};
 use crate::base::error::Error;
-use crate::base::math::{Pose, Rot, Vec2};
+use crate::base::math::{Pose, Rot, STEP_SECONDS, Vec2};
 use crate::shape::Hull;
 
 /// The first body stands for the ground and the walls: it is fixed, and its frame is the world's.
 pub const GROUND: u32 = 0;
 /// The solver's slot for everything that is not awake.
 pub const STILL: u32 = 0;
+/// While it is solved, a body that must not turn has this much inertia for each unit of mass. The joints' solver needs a
+/// finite one.
+const LOCKED_INERTIA: f32 = 1e10;
 /// A saved motion is its place in this list, which only ever grows at the end.
 const MOTIONS: [Motion; 3] = [Motion::Dynamic, Motion::Fixed, Motion::Kinematic];
 
@@ -138,6 +142,8 @@ pub struct BodyDetails {
     pub collider: Collider,
     pub surface: Surface,
     pub layers: Layers,
+    /// It collides with no other body.
+    pub is_sensor: bool,
     /// In pixels per second, clockwise round its outline.
     pub surface_speed: f32,
     /// The velocity at which a buried body leaves the ground.
@@ -152,6 +158,7 @@ pub struct BodySet {
     pub awake: Vec<BodyId>,
     /// The bodies that have a surface speed, in order.
     pub belts: Vec<BodyId>,
+    pub options: OptionSet,
     /// Goes up when a body is removed.
     pub generations: Vec<u32>,
     pub free: Vec<u32>,
@@ -180,6 +187,7 @@ impl BodySet {
             collider: Collider::new(Hull::default()),
             surface: Surface::WALL,
             layers: Layers::default(),
+            is_sensor: false,
             surface_speed: 0.0,
             escape: Vec2::ZERO,
         };
@@ -188,6 +196,7 @@ impl BodySet {
             details: vec![details],
             awake: Vec::new(),
             belts: Vec::new(),
+            options: OptionSet::default(),
             generations: vec![0],
             free: Vec::new(),
         }
@@ -221,6 +230,7 @@ impl BodySet {
     pub fn remove(&mut self, id: BodyId) {
         self.leave_awake(id.index);
         self.set_surface_speed(id, 0.0);
+        self.options.set(id, BodyOptions::default());
         let index = id.index();
         self.states[index] = self.states[GROUND as usize];
         self.details[index] = self.details[GROUND as usize].clone();
@@ -234,6 +244,32 @@ impl BodySet {
             Ok(place) if speed == 0.0 => _ = self.belts.remove(place),
             Err(place) if speed != 0.0 => self.belts.insert(place, id),
             _ => {}
+        }
+    }
+
+    /// Damps the awake bodies and scales their weight, just before they are solved. Returns the rotation and inertia of
+    /// those that must not turn, for `release`.
+    pub fn apply_options(&mut self, gravity: f32) -> Vec<(BodyId, Rot, f32)> {
+        let mut locked = Vec::new();
+        for (id, options) in self.options.all() {
+            let state = &mut self.states[id.index()];
+            if state.is_dynamic() && state.is_awake() {
+                state.force.y += state.mass * gravity * (options.gravity_scale - 1.0);
+                state.velocity = state.velocity / (1.0 + options.linear_damping * STEP_SECONDS);
+                state.spin /= 1.0 + options.angular_damping * STEP_SECONDS;
+                if options.is_rotation_locked {
+                    locked.push((*id, state.pose.rotation, state.inertia));
+                    state.inertia = state.mass * LOCKED_INERTIA;
+                }
+            }
+        }
+        locked
+    }
+
+    pub fn release(&mut self, locked: Vec<(BodyId, Rot, f32)>) {
+        for (id, rotation, inertia) in locked {
+            let state = &mut self.states[id.index()];
+            (state.pose.rotation, state.inertia, state.spin) = (rotation, inertia, 0.0);
         }
     }
 

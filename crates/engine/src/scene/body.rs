@@ -8,7 +8,7 @@ use super::reader::{Reader, cells_in};
 use crate::base::math::Rect;
 use crate::document::Table;
 use crate::picture::Art;
-use crate::{Area, Body, BodyId, Edges, Error, Kind, Layers, Material, Motion, Properties, Vec2, World};
+use crate::{Area, Body, BodyId, Edges, Error, GameTable, Kind, Layers, Material, Motion, Properties, Vec2, World};
 
 pub(super) const KEYS: &[&str] = &[
     "name",
@@ -22,12 +22,20 @@ pub(super) const KEYS: &[&str] = &[
     "fixed",
     "kinematic",
     "narrow",
+    "lock_rotation",
+    "undiggable",
+    "sensor",
+    "contact_events",
+    "gravity_scale",
+    "linear_damping",
+    "angular_damping",
     "density",
     "friction",
     "restitution",
     "surface_speed",
     "layers",
     "tag",
+    "game",
     "repeat",
     "spacing",
 ];
@@ -69,7 +77,7 @@ pub(super) fn read_all(tables: &[Table<'_>], reader: &mut Reader<'_>) -> Result<
 
 /// The ids are in the order of `bodies`.
 pub(super) fn spawn_all(bodies: &[Placed], tables: &[Table<'_>], world: &mut World) -> Result<Vec<BodyId>, Error> {
-    let mut spawn = |placed: &Placed| world.spawn_at(&placed.body, placed.position);
+    let mut spawn = |placed: &Placed| world.place(&placed.body, placed.position);
     bodies.iter().map(|placed| spawn(placed).map_err(|error| blame(tables[placed.table], error))).collect()
 }
 
@@ -80,11 +88,12 @@ pub(super) fn read(table: Table<'_>, position: Option<Vec2>, reader: &mut Reader
     let Some(((first, material), others)) = parts.split_first() else {
         return Err(table.error(key, format!("{key}: the body has no pixels")));
     };
+    let game = GameTable::within(table)?;
     let art = art::read(table, &parts, reader)?;
     let copy = |offset: [i32; 2]| {
         let body = Body::new(figure::moved(first, offset), *material);
         let body = others.iter().fold(body, |body, (area, material)| body.with(figure::moved(area, offset), *material));
-        let mut body = with_properties(body, table)?;
+        let mut body = with_properties(body, table)?.game(game.clone());
         if let Some(Art { at: [x, y], picture }) = &art {
             body = body.paint(x.saturating_add(offset[0]), y.saturating_add(offset[1]), picture);
         }
@@ -163,13 +172,14 @@ pub(super) fn suits_a_body(material: &Properties) -> bool {
 
 fn with_properties(mut body: Body, table: Table<'_>) -> Result<Body, Error> {
     type Setter = fn(Body, f32) -> Body;
-    let numbers: [(&str, Setter); 6] = [
+    let numbers: [(&str, Setter); 7] = [
         ("angle", Body::angle),
         ("spin", Body::spin),
         ("density", Body::density),
         ("friction", Body::friction),
         ("restitution", Body::restitution),
         ("surface_speed", Body::surface_speed),
+        ("gravity_scale", Body::gravity_scale),
     ];
     for (key, set) in numbers {
         if let Some(value) = table.get(key)? {
@@ -186,9 +196,20 @@ fn with_properties(mut body: Body, table: Table<'_>) -> Result<Body, Error> {
         let all = Layers::default();
         body = body.layers(Layers { member: member.unwrap_or(all.member), mask: mask.unwrap_or(all.mask) });
     }
-    if table.get("narrow")?.unwrap_or(false) {
-        body = body.narrow();
+    type Switch = fn(Body) -> Body;
+    let switches: [(&str, Switch); 5] = [
+        ("narrow", Body::narrow),
+        ("lock_rotation", Body::lock_rotation),
+        ("undiggable", Body::undiggable),
+        ("sensor", Body::sensor),
+        ("contact_events", Body::contact_events),
+    ];
+    for (key, set) in switches {
+        if table.get(key)?.unwrap_or(false) {
+            body = set(body);
+        }
     }
+    body = body.damping(table.get("linear_damping")?.unwrap_or(0.0), table.get("angular_damping")?.unwrap_or(0.0));
     let motion = match (table.get("fixed")?.unwrap_or(false), table.get("kinematic")?.unwrap_or(false)) {
         (true, true) => return Err(table.error("kinematic", "a body is fixed or kinematic, not both")),
         (true, false) => Motion::Fixed,

@@ -1,5 +1,7 @@
 //! `[[joint]]`.
 
+use std::collections::BTreeMap;
+
 use serde::Deserialize;
 
 use super::body::Placed;
@@ -77,12 +79,12 @@ impl PlannedJoint {
         self.motor.and(self.name.as_deref())
     }
 
-    pub fn read(table: Table<'_>, bodies: &[Placed]) -> Result<Self, Error> {
+    pub fn read(table: Table<'_>, bodies: &BodyNames<'_>) -> Result<Self, Error> {
         table.allow(&[KEYS, KEYS_OF_SOME])?;
         let (kind, own_keys) = table.need::<JointWord>("kind")?.kind_and_keys();
         table.allow(&[own_keys, KEYS])?;
         let anchors = if kind.has_length() { [table.need("from")?, table.need("to")?] } else { [table.need("at")?; 2] };
-        let find = |name: &str| find_body(name, bodies).map_err(|cause| table.error("bodies", cause));
+        let find = |name: &str| bodies.find(name).map_err(|cause| table.error("bodies", cause));
         let bodies = match table.need::<Vec<String>>("bodies")?.as_slice() {
             [one] => (find(one)?, None),
             [first, second] if first != second => (find(first)?, Some(find(second)?)),
@@ -128,12 +130,22 @@ impl PlannedJoint {
     }
 }
 
-fn find_body(name: &str, bodies: &[Placed]) -> Result<usize, String> {
-    let mut named = bodies.iter().enumerate().filter(|(_, body)| body.name.as_deref() == Some(name));
-    match (named.next(), named.next()) {
-        (Some((index, _)), None) => Ok(index),
-        (Some(_), Some(_)) => Err(format!("more than one body is named {}", quoted(name))),
-        (None, _) => Err(no_such_body(name, bodies.iter().filter_map(|body| body.name.as_deref()))),
+/// The place of the body that has each name, or `None` if several have it.
+pub(super) struct BodyNames<'a>(BTreeMap<&'a str, Option<usize>>);
+
+impl<'a> BodyNames<'a> {
+    pub fn of(bodies: &'a [Placed]) -> Self {
+        let mut places = BTreeMap::new();
+        for (place, name) in bodies.iter().enumerate().filter_map(|(place, body)| Some((place, body.name.as_deref()?)))
+        {
+            places.entry(name).and_modify(|known| *known = None).or_insert(Some(place));
+        }
+        Self(places)
+    }
+
+    fn find(&self, name: &str) -> Result<usize, String> {
+        let place = self.0.get(name).ok_or_else(|| no_such_body(name, self.0.keys().copied()))?;
+        place.ok_or_else(|| format!("more than one body is named {}", quoted(name)))
     }
 }
 

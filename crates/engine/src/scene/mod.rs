@@ -19,16 +19,16 @@ use self::action::Timed;
 use self::body::Placed;
 use self::figure::blame;
 use self::grains::Grains;
-use self::joint::PlannedJoint;
+use self::joint::{BodyNames, PlannedJoint};
 use self::reader::Reader;
 use crate::document::{Document, Table, read_capped};
 use crate::picture::{Art, MAX_PICTURE_BYTES};
-use crate::{Area, Error, Hills, Material, Materials, Settings, World};
+use crate::{Area, Error, GameTable, Hills, Material, Materials, Settings, World};
 
 /// The newest version of the format, which is the one that is written.
 const VERSION: u32 = 1;
 const SECTIONS: &[&str] =
-    &["version", "wind", "terrain", "fill", "anchor", "body", "joint", "grains", "action", "siege"];
+    &["version", "wind", "terrain", "fill", "anchor", "body", "joint", "grains", "action", "game", "siege"];
 
 /// A scene file, read and checked. It builds the same world every time.
 ///
@@ -51,6 +51,7 @@ pub struct Scene {
     materials: Materials,
     settings: Settings,
     wind: f32,
+    game: GameTable,
     terrain: Option<Hills>,
     fills: Vec<Fill>,
     anchors: Vec<Area>,
@@ -103,6 +104,11 @@ impl Scene {
         &self.document
     }
 
+    /// Its `[game]` table, which the world that it builds has too.
+    pub fn game(&self) -> &GameTable {
+        &self.game
+    }
+
     /// Likely slips in the file, such as a body outside a closed world. Each gives its line, and none stops it.
     pub fn warnings(&self) -> &[Error] {
         &self.warnings
@@ -123,6 +129,7 @@ impl Scene {
         let root = self.document.root();
         let mut world = World::with_settings(self.settings, self.materials.clone()).map_err(|e| blame(root, e))?;
         world.set_wind(self.wind).map_err(|error| blame(root, error))?;
+        world.set_game(self.game.clone());
         if let Some((hills, table)) = self.terrain.as_ref().zip(root.table("terrain")?) {
             world.raise_hills(hills).map_err(|error| blame(table, error))?;
         }
@@ -159,6 +166,7 @@ impl Scene {
         let mut reader = Reader::new(materials, &settings, pictures);
 
         let wind = root.get("wind")?.unwrap_or(0.0);
+        let game = GameTable::within(root)?;
         let terrain = root.table("terrain")?.map(|table| settings::read_terrain(table, &reader)).transpose()?;
         let mut fills = Vec::new();
         for table in root.tables("fill")? {
@@ -175,10 +183,11 @@ impl Scene {
             );
         }
         let bodies = body::read_all(&root.tables("body")?, &mut reader)?;
+        let names = BodyNames::of(&bodies);
         let joints: Vec<PlannedJoint> = root
             .tables("joint")?
             .into_iter()
-            .map(|table| PlannedJoint::read(table, &bodies))
+            .map(|table| PlannedJoint::read(table, &names))
             .collect::<Result<_, _>>()?;
         let motors: Vec<&str> = joints.iter().filter_map(PlannedJoint::motor_name).collect();
         let actions = action::read_all(&root.tables("action")?, &bodies, &motors, &mut reader)?;
@@ -192,6 +201,7 @@ impl Scene {
             materials,
             settings,
             wind,
+            game,
             terrain,
             fills,
             anchors,

@@ -10,9 +10,13 @@ use super::stress::Stress;
 use crate::base::area::AreaMask;
 use crate::base::cell::{Cell, NO_COLOUR};
 use crate::base::math::{Pose, Vec2};
+use crate::physics::BodyOptions;
 use crate::picture::Art;
 use crate::shape::{Bitmap, Shape};
-use crate::{Area, BodyId, Error, Material, Materials};
+use crate::{Area, BodyId, Error, Kind, Material, Materials};
+
+/// Past this many grains in flight, no more powder is loosened. It bounds the memory that a vast area takes.
+const MAX_FLYING: usize = 1 << 20;
 
 /// What [`World::dig`](crate::World::dig) removed, in pixels.
 #[derive(Clone, PartialEq, Eq)]
@@ -93,6 +97,7 @@ impl Simulation {
         let (matter, cuts) = (&mut self.matter, &mut self.damage.cuts);
         let (mut near, mut dug) = (Vec::new(), Dug::default());
         matter.physics.bodies_in(area.bounds(), &mut near);
+        near.retain(|&id| !matter.bodies[id].traits.options.is_undiggable);
         let mut take = |cell: Cell| {
             let gives = !matter.conditions.materials.get(cell.material).permanent;
             if gives {
@@ -123,6 +128,21 @@ impl Simulation {
         let (x, y) = position.cell();
         matter.ledger.add(material, 1);
         matter.flying.push(Grain { position, velocity, cell: matter.conditions.materials.fresh(material, x, y) });
+    }
+
+    pub fn loosen(&mut self, area: &Area, velocity: Vec2) -> u32 {
+        let Matter { grid, flying, .. } = &mut self.matter;
+        let before = flying.len();
+        area.for_each_span(grid.bounds(), |y, columns| {
+            grid.fill_span(y, columns, |x, cell| {
+                if cell.material.kind() != Kind::Powder || flying.len() >= MAX_FLYING {
+                    return cell;
+                }
+                flying.push(Grain { position: Vec2::centre_of(x, y), velocity, cell });
+                Cell::AIR
+            });
+        });
+        (flying.len() - before) as u32
     }
 
     /// Adds a body for each island of a shape, if that makes no more than `max_bodies`. Returns the largest.
@@ -191,6 +211,14 @@ impl Simulation {
         stamps.lift(&mut site, id);
         site.physics.set_pose(id, pose);
         stamps.place(&mut site, id);
+    }
+
+    pub fn set_options(&mut self, id: BodyId, options: BodyOptions) {
+        let old = std::mem::replace(&mut self.matter.bodies[id].traits.options, options);
+        self.matter.physics.set_options(id, options);
+        if old.is_sensor != options.is_sensor {
+            self.set_pose(id, self.matter.physics.pose(id));
+        }
     }
 
     /// Takes a new table of materials, in which `renamed` gives each old one's byte.

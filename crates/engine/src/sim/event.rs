@@ -24,6 +24,73 @@ pub enum Event {
         /// What each was made of at that point. A wall of the world is air.
         materials: [Material; 2],
     },
+    /// A body with [`contact_events`](crate::Body::contact_events) came to touch something, however gently.
+    #[non_exhaustive]
+    ContactStarted {
+        /// The body with the events.
+        body: BodyId,
+        /// What it touches, or `None` for the ground, powder and the world's walls.
+        other: Option<BodyId>,
+    },
+    /// What a [`ContactStarted`](Self::ContactStarted) told of is over. Either body may be gone.
+    #[non_exhaustive]
+    ContactEnded {
+        /// The body with the events.
+        body: BodyId,
+        /// What it touched.
+        other: Option<BodyId>,
+    },
+    /// A body came to overlap a [`sensor`](crate::Body::sensor).
+    #[non_exhaustive]
+    SensorEntered {
+        /// The sensor.
+        sensor: BodyId,
+        /// The body in it.
+        body: BodyId,
+    },
+    /// What a [`SensorEntered`](Self::SensorEntered) told of is over. Either body may be gone.
+    #[non_exhaustive]
+    SensorExited {
+        /// The sensor.
+        sensor: BodyId,
+        /// The body that was in it.
+        body: BodyId,
+    },
+    /// Grains in flight struck a body. There is one event in a step for each body and material.
+    #[non_exhaustive]
+    GrainHit {
+        /// The body.
+        body: BodyId,
+        /// What the grains are.
+        material: Material,
+        /// How many there were.
+        grains: u32,
+        /// The mean of where they struck.
+        point: Vec2,
+        /// What they gave the body together.
+        impulse: Vec2,
+    },
+    /// Cells or pixels burnt, melted, faded or otherwise reacted. It is told only after
+    /// [`set_reaction_events`](crate::World::set_reaction_events), and once in a step for those that lie near each other.
+    #[non_exhaustive]
+    Reacted {
+        /// What they were.
+        from: Material,
+        /// What they are. Either may be air.
+        to: Material,
+        /// How many there were.
+        cells: u32,
+        /// The middle of one of them.
+        point: Vec2,
+    },
+    /// A body lost, gained or changed pixels, and kept its handle.
+    #[non_exhaustive]
+    Reshaped {
+        /// The body.
+        body: BodyId,
+        /// How far its centre of mass moved, in its own frame. Take this from a local point to keep it on its pixel.
+        shift: Vec2,
+    },
     /// A body came apart.
     #[non_exhaustive]
     Broke {

@@ -1,5 +1,6 @@
 //! Grains in flight. They move as bodies do, pass through each other, and rejoin the grid where they land.
 
+use super::grain_hits::GrainHits;
 use super::particles::Grain;
 use super::stamps::{MAX_SEARCH, NEAR_CELLS, RoomSearch, StampSite, Stamps};
 use crate::base::math::{Rect, STEP_SECONDS, Vec2};
@@ -23,21 +24,22 @@ enum Escape {
 pub(super) fn fly_grains(stamps: &mut Stamps, site: &mut StampSite) {
     // The cells that failed searches for room may take up. In a world at rest there is no new room to find.
     let mut effort = if site.grid.awake_chunks().is_empty() { 0 } else { MAX_SEARCH };
-    let mut kept = 0;
+    let (mut kept, mut hits) = (0, GrainHits::default());
     // Stamping a body near a grain may splash more into the list.
     let mut index = 0;
     while let Some(mut grain) = site.flying.get(index).copied() {
         index += 1;
-        if fly(stamps, site, &mut grain, &mut effort) {
+        if fly(stamps, site, &mut grain, &mut effort, &mut hits) {
             site.flying[kept] = grain;
             kept += 1;
         }
     }
     site.flying.truncate(kept);
+    hits.deliver(site);
 }
 
 /// Returns whether the grain is still in flight.
-fn fly(stamps: &mut Stamps, site: &mut StampSite, grain: &mut Grain, effort: &mut usize) -> bool {
+fn fly(stamps: &mut Stamps, site: &mut StampSite, grain: &mut Grain, effort: &mut usize, hits: &mut GrainHits) -> bool {
     let (x, y) = grain.position.cell();
     if site.conditions.settings.edges == Edges::Open && !site.grid.bounds().contains(x, y) {
         site.ledger.remove(grain.cell.material, 1);
@@ -67,6 +69,7 @@ fn fly(stamps: &mut Stamps, site: &mut StampSite, grain: &mut Grain, effort: &mu
         // One axis at a time, so that a diagonal wall holds.
         if is_blocked(site, next_x, y) {
             let glances = grain.velocity.x.abs() > GLANCING_SPEED;
+            hits.note(stamps, site, grain, (next_x, y), Vec2::new(1.0, 0.0), if glances { BOUNCE } else { 0.0 });
             if (!glances || site.grid.material(next_x, y).is_liquid()) && joins_pool(site, grain) {
                 return false;
             }
@@ -76,6 +79,7 @@ fn fly(stamps: &mut Stamps, site: &mut StampSite, grain: &mut Grain, effort: &mu
         grain.position.x = next.x;
         if is_blocked(site, next_x, next_y) {
             let glances = grain.velocity.y < -GLANCING_SPEED;
+            hits.note(stamps, site, grain, (next_x, next_y), Vec2::new(0.0, 1.0), if glances { BOUNCE } else { 0.0 });
             if !glances && joins_pool(site, grain) {
                 return false;
             }

@@ -5,7 +5,7 @@ use crate::base::math::{Pose, Rect, Rot};
 use crate::picture::Art;
 use crate::shape::{Bitmap, Shape};
 use crate::sim::{Placement, Traits, check_body_size};
-use crate::{Area, Error, Layers, Material, Materials, Motion, Picture, Vec2};
+use crate::{Area, Error, GameTable, Layers, Material, Materials, Motion, Picture, Vec2};
 
 /// A body to [`spawn`](crate::World::spawn): its pixels, and how it starts.
 ///
@@ -135,6 +135,50 @@ impl Body {
     /// Lets liquid pass it, as water passes a wheel or a post. The liquid still lifts it and drags on it.
     pub fn narrow(mut self) -> Self {
         self.traits.is_narrow = true;
+        self
+    }
+
+    /// Keeps it at its angle, whatever strikes it.
+    pub fn lock_rotation(mut self) -> Self {
+        self.traits.options.is_rotation_locked = true;
+        self
+    }
+
+    /// The share of the world's gravity that acts on it. The default is 1. Liquid lifts it as much as ever.
+    pub fn gravity_scale(mut self, scale: f32) -> Self {
+        self.traits.options.gravity_scale = scale;
+        self
+    }
+
+    /// Slows its motion and its spin. With a damping of 1, about a third of the speed is left after a second.
+    pub fn damping(mut self, linear: f32, angular: f32) -> Self {
+        (self.traits.options.linear_damping, self.traits.options.angular_damping) = (linear, angular);
+        self
+    }
+
+    /// Makes [`dig`](crate::World::dig) leave it alone. It still breaks and burns as its materials do.
+    pub fn undiggable(mut self) -> Self {
+        self.traits.options.is_undiggable = true;
+        self
+    }
+
+    /// Lets bodies, loose matter, characters, rays, digging and blasts pass through it. It gives
+    /// [`Event::SensorEntered`](crate::Event::SensorEntered) and `SensorExited` for the bodies that its layers would collide
+    /// with. It is drawn like any body, and unless it is fixed or kinematic it falls and lands on solid terrain.
+    pub fn sensor(mut self) -> Self {
+        self.traits.options.is_sensor = true;
+        self
+    }
+
+    /// Asks for [`Event::ContactStarted`](crate::Event::ContactStarted) and `ContactEnded`.
+    pub fn contact_events(mut self) -> Self {
+        self.traits.options.has_contact_events = true;
+        self
+    }
+
+    /// Data of your own, which all its pieces inherit.
+    pub fn game(mut self, table: GameTable) -> Self {
+        self.traits.game = table;
         self
     }
 

@@ -77,6 +77,14 @@ impl World {
         Ok(())
     }
 
+    /// Throws the powder in an area into flight. Returns how many grains that is. It stops at 2²⁰ grains in flight.
+    pub fn loosen(&mut self, area: Area, velocity: impl Into<Vec2>) -> Result<u32, Error> {
+        let velocity = velocity.into();
+        area.check()?;
+        Error::unless_bounded("velocity", velocity, MAX_SPEED)?;
+        Ok(self.sim.loosen(&area, velocity))
+    }
+
     /// Fills the grid with hills that follow from the world's seed.
     pub fn raise_hills(&mut self, hills: &Hills) -> Result<(), Error> {
         self.sim.raise_hills(hills)
@@ -85,11 +93,15 @@ impl World {
     /// Adds a body. If its area is in several parts, each becomes a body, and this returns the largest.
     /// A body of fewer than 12 pixels crumbles in the next step.
     pub fn spawn(&mut self, body: Body) -> Result<BodyId, Error> {
-        self.spawn_at(&body, None)
+        self.place(&body, None)
     }
 
-    /// With a `position`, its centre of mass starts there, and nothing is disturbed where its area lies.
-    pub(crate) fn spawn_at(&mut self, body: &Body, position: Option<Vec2>) -> Result<BodyId, Error> {
+    /// Adds a body with its centre of mass at a point. Its area gives only its shape, and nothing is disturbed there.
+    pub fn spawn_at(&mut self, body: Body, position: impl Into<Vec2>) -> Result<BodyId, Error> {
+        self.place(&body, Some(position.into()))
+    }
+
+    pub(crate) fn place(&mut self, body: &Body, position: Option<Vec2>) -> Result<BodyId, Error> {
         body.check(self.materials())?;
         let (shape, mut placement) = body.build(self.materials())?;
         if let Some(position) = position {

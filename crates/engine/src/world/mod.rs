@@ -2,28 +2,37 @@
 
 mod body;
 mod body_ref;
+mod casts;
+mod character;
 mod edits;
 mod joints;
 mod ledger;
 mod motion;
+mod options;
 mod queries;
 mod reload;
 mod schedule;
+mod touching;
 
 pub use body::Body;
 pub use body_ref::BodyRef;
+pub use casts::ShapeHit;
+pub use character::{Character, CharacterHit, CharacterMove};
 pub use ledger::LedgerRow;
 pub use queries::{QueryFilter, RayHit};
 pub(crate) use schedule::Scheduled;
 pub use schedule::{Action, Timing};
+pub use touching::Contact;
+pub(crate) use touching::Pair;
+use touching::Touching;
 
-use crate::base::math::{Pose, Rect};
+use crate::base::math::{Pose, Rect, Vec2};
 use crate::base::workers::Workers;
 use crate::grid::{Grid, simd_name};
 use crate::physics::Physics;
 use crate::shape::Shape;
 use crate::sim::{Conditions, Grain, Matter, Phase, Simulation};
-use crate::{BodyId, Error, Event, Material, Materials, Settings, Simd};
+use crate::{BodyId, Error, Event, GameTable, Material, Materials, Settings, Simd};
 
 /// Pixels from the origin, either way. Beyond it a position is too coarse to simulate.
 const MAX_POSITION: f32 = 1e6;
@@ -37,6 +46,8 @@ const MAX_SPEED: f32 = 1e6;
 pub struct World {
     pub(crate) sim: Simulation,
     pub(crate) schedule: Vec<Scheduled>,
+    pub(crate) touching: Touching,
+    game: GameTable,
     /// How many of the events were already there at the end of the last step.
     events_handed_out: usize,
     simd: Simd,
@@ -59,6 +70,8 @@ impl World {
         Self {
             sim,
             schedule: Vec::new(),
+            touching: Touching::default(),
+            game: GameTable::default(),
             events_handed_out: 0,
             simd: Simd::Auto,
             workers: Workers::one_for_each_core(),
@@ -75,6 +88,14 @@ impl World {
         self.sim.matter.events.drain(..self.events_handed_out);
         self.run_due_actions();
         self.sim.step(self.simd, &mut self.workers, ended);
+        self.touching.update(&mut self.sim.matter);
+        let Matter { ledger, events, .. } = &mut self.sim.matter;
+        events.extend(ledger.reactions.entries.drain(..).map(|it| Event::Reacted {
+            from: it.from,
+            to: it.to,
+            cells: it.cells,
+            point: Vec2::centre_of(it.at.0, it.at.1),
+        }));
         self.events_handed_out = self.sim.matter.events.len();
     }
 
@@ -132,6 +153,7 @@ impl World {
     /// Takes another world's threads and instructions.
     pub(crate) fn run_as(&mut self, other: &Self) {
         (self.simd, self.workers) = (other.simd, other.workers.clone());
+        self.set_reaction_events(other.matter().ledger.reactions.is_wanted);
     }
 
     pub(crate) fn matter(&self) -> &Matter {

@@ -19,7 +19,8 @@ pub struct RayHit {
     pub body: Option<BodyId>,
 }
 
-/// What a ray stops at. By default that is every solid and powder, in the grid and in bodies.
+/// What a ray, a shape or a character stops at. By default that is every solid and powder, in the grid and in bodies
+/// that are not sensors.
 ///
 /// ```
 /// use sandcastle_engine::{Area, QueryFilter, World};
@@ -38,11 +39,12 @@ pub struct QueryFilter {
     excluded: Option<BodyId>,
     powders: bool,
     liquids: bool,
+    sensors: bool,
 }
 
 impl Default for QueryFilter {
     fn default() -> Self {
-        Self { mask: u32::MAX, excluded: None, powders: true, liquids: false }
+        Self { mask: u32::MAX, excluded: None, powders: true, liquids: false, sensors: false }
     }
 }
 
@@ -67,7 +69,18 @@ impl QueryFilter {
         Self { liquids, ..self }
     }
 
-    fn stops_at(self, material: Material) -> bool {
+    /// Whether sensors count.
+    pub fn sensors(self, sensors: bool) -> Self {
+        Self { sensors, ..self }
+    }
+
+    pub(super) fn admits(self, world: &World, id: BodyId) -> bool {
+        world.physics().layers(id).member & self.mask != 0
+            && self.excluded != Some(id)
+            && (self.sensors || !world.matter().bodies[id].traits.options.is_sensor)
+    }
+
+    pub(super) fn stops_at(self, material: Material) -> bool {
         match material.kind() {
             Kind::Solid => true,
             Kind::Powder => self.powders,
@@ -83,16 +96,18 @@ impl World {
         Some(self.grid().material(x, y)).filter(|&material| material != Material::STAMP).unwrap_or(Material::AIR)
     }
 
-    /// What is at a cell: a body's pixel and that body, or else the grid's own material.
+    /// What is at a cell: a body's pixel and that body, or else the grid's own material. Sensors do not count.
     pub fn matter_at(&self, x: i32, y: i32) -> (Material, Option<BodyId>) {
         let point = Vec2::centre_of(x, y);
         if point.x.abs().max(point.y.abs()) > 100.0 * MAX_POSITION {
             return (Material::AIR, None);
         }
-        let pixels = self.unordered_sprites_in(Rect::covering(point, point)).map(|(id, pose, shape)| {
-            let (x, y) = shape.pixel_under(pose, point);
-            (shape.bitmap.get(x, y).material, Some(id))
-        });
+        let near = self.unordered_sprites_in(Rect::covering(point, point));
+        let pixels =
+            near.filter(|&(id, ..)| !self.matter().bodies[id].traits.options.is_sensor).map(|(id, pose, shape)| {
+                let (x, y) = shape.pixel_under(pose, point);
+                (shape.bitmap.get(x, y).material, Some(id))
+            });
         pixels
             .filter(|&(material, _)| material != Material::AIR)
             .min_by_key(|&(_, id)| id)
@@ -157,8 +172,7 @@ impl World {
         for (id, pose, shape) in self.unordered_sprites_in(Rect::covering(from, from).union(Rect::covering(end, end))) {
             let [from, to] = [from, to].map(|point| pose.to_local(point) + shape.centre);
             let pixel = |x: i32, y: i32| shape.bitmap.is_set(x, y).then(|| shape.bitmap.get(x, y).material);
-            if self.physics().layers(id).member & filter.mask != 0
-                && filter.excluded != Some(id)
+            if filter.admits(self, id)
                 && let Some((share, normal, material)) = march(from, to, shape.bitmap.bounds(), pixel)
                 && first.is_none_or(|(nearest, .., body)| (share, Some(id)) < (nearest, body))
             {

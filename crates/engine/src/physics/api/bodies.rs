@@ -6,6 +6,7 @@ use crate::physics::bodies::{BodyDef, Layers, Motion, Solid};
 use crate::physics::collider::Piece;
 use crate::physics::handles::BodyId;
 use crate::physics::numbers::{larger, smaller};
+use crate::physics::options::BodyOptions;
 use crate::physics::pipeline::Physics;
 use crate::shape::Hull;
 
@@ -163,6 +164,7 @@ impl Physics {
 
     /// Has no effect on a fixed body.
     pub fn set_velocity(&mut self, id: BodyId, velocity: Vec2, spin: f32) {
+        let spin = self.unless_locked(id, spin);
         let state = &mut self.bodies.states[id.index()];
         if state.motion != Motion::Fixed {
             (state.velocity, state.spin) = (velocity, spin);
@@ -192,6 +194,29 @@ impl Physics {
         self.wake_with_neighbours(id);
         self.bodies.details[id.index()].layers = layers;
         self.graph.mark_stale(&mut self.bodies, id.index);
+    }
+
+    /// The bodies whose options are not the default, in order.
+    pub fn options(&self) -> &[(BodyId, BodyOptions)] {
+        self.bodies.options.all()
+    }
+
+    /// For a body that is new or restored. It disturbs nothing.
+    pub fn give_options(&mut self, id: BodyId, options: BodyOptions) {
+        self.bodies.options.set(id, options);
+        self.bodies.details[id.index()].is_sensor = options.is_sensor;
+        self.bodies.states[id.index()].spin = self.unless_locked(id, self.spin(id));
+    }
+
+    pub fn set_options(&mut self, id: BodyId, options: BodyOptions) {
+        self.wake_with_neighbours(id);
+        self.give_options(id, options);
+        self.graph.mark_stale(&mut self.bodies, id.index);
+    }
+
+    #[inline]
+    fn unless_locked(&self, id: BodyId, spin: f32) -> f32 {
+        if self.bodies.options.is_rotation_locked(id) { 0.0 } else { spin }
     }
 
     /// In pixels per second, clockwise round its outline.
@@ -232,6 +257,7 @@ impl Physics {
 
     /// Changes the motion of an awake dynamic body without putting off its sleep.
     pub fn nudge(&mut self, id: BodyId, velocity_change: Vec2, spin_change: f32) {
+        let spin_change = self.unless_locked(id, spin_change);
         let state = &mut self.bodies.states[id.index()];
         if state.is_dynamic() && state.is_awake() {
             state.velocity += velocity_change;

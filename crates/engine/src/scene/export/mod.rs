@@ -12,8 +12,8 @@ use crate::base::math::Rect;
 use crate::sim::{BodyMatter, Traits};
 use crate::world::Scheduled;
 use crate::{
-    Action, Area, Body, BodyId, Document, Edges, Error, JointState, Layers, Material, Materials, Motion, Picture, Vec2,
-    World,
+    Action, Area, Body, BodyId, Document, Edges, Error, GameTable, JointState, Layers, Material, Materials, Motion,
+    Picture, Vec2, World,
 };
 
 /// The grid goes out in maps of about this many cells, each cropped to its matter.
@@ -117,6 +117,13 @@ impl Writer<'_> {
         self.key("sand_passes", settings.sand_passes);
         self.key("sleep", settings.sleep);
         self.unless_default("collapse", settings.collapse);
+        self.game(self.world.game());
+    }
+
+    fn game(&mut self, table: &GameTable) {
+        if !table.is_empty() {
+            self.line(format_args!("game = {table}"));
+        }
     }
 
     fn grid(&mut self) {
@@ -223,6 +230,15 @@ impl Writer<'_> {
         self.unless_default("fixed", body.motion == Motion::Fixed);
         self.unless_default("kinematic", body.motion == Motion::Kinematic);
         self.unless_default("narrow", body.traits.is_narrow);
+        let options = body.traits.options;
+        self.unless_default("lock_rotation", options.is_rotation_locked);
+        self.unless_default("undiggable", options.is_undiggable);
+        self.unless_default("sensor", options.is_sensor);
+        self.unless_default("contact_events", options.has_contact_events);
+        self.optional("gravity_scale", Some(options.gravity_scale).filter(|&scale| scale != 1.0));
+        self.unless_default("linear_damping", options.linear_damping);
+        self.unless_default("angular_damping", options.angular_damping);
+        self.game(&body.traits.game);
         self.optional("density", body.traits.density);
         self.optional("friction", body.traits.friction);
         self.optional("restitution", body.traits.restitution);
