@@ -99,6 +99,11 @@ impl Document {
             .collect()
     }
 
+    /// One table of a file as a document of its own, which keeps the file's name and lines.
+    pub(crate) fn of(table: Table<'_>) -> Self {
+        Self { file: table.file.to_owned(), root: table.node.clone() }
+    }
+
     pub(crate) fn root(&self) -> Table<'_> {
         Table::new(&self.file, &self.root)
     }

@@ -10,8 +10,8 @@ use crate::base::error::Error;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Table<'a> {
-    file: &'a str,
-    node: &'a TomlNode,
+    pub(super) file: &'a str,
+    pub(super) node: &'a TomlNode,
 }
 
 impl<'a> Table<'a> {

@@ -92,7 +92,7 @@ fn react_cell(grid: &mut Grid, x: i32, y: i32, first_blast: usize, step: &mut Gr
 
 fn convert(grid: &mut Grid, x: i32, y: i32, cell: Cell, step: &mut GridStep<'_>) {
     let old = grid.material(x, y);
-    step.ledger.convert(old, cell.material);
+    step.ledger.react(old, cell.material, (x, y));
     match (old.is_solid(), cell.material.is_solid()) {
         (true, false) => step.events.solids_lost.push((x, y)),
         (false, true) => step.events.solids_gained.push((x, y)),

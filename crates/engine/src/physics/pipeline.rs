@@ -85,8 +85,10 @@ impl Physics {
         }
         bodies.sort_awake();
         self.moved.clone_from(&bodies.awake);
+        let locked = bodies.apply_options(*gravity);
         self.solver
             .solve(Problem { gravity: *gravity, bodies, contacts: &mut graph.contacts, joints, loads, impacts }, simd);
+        self.bodies.release(locked);
         self.set_overflowed_bodies_aside();
 
         let Self { bodies, graph, joints, moved, ground: colliders, sweep: scratch, .. } = self;

@@ -4,6 +4,7 @@ mod checkpoint;
 mod colours;
 mod container;
 mod narrow;
+mod options;
 mod schedule;
 mod settings;
 #[cfg(test)]
@@ -13,6 +14,7 @@ pub use self::checkpoint::Checkpoint;
 use self::colours::{ColoursRecord, art_of_spawns};
 use self::container::{MAX_UNPACKED_BYTES, Packing, SaveParts, SaveWriter, Tag};
 use self::narrow::NarrowRecord;
+use self::options::OptionsRecord;
 use self::schedule::ScheduledRecord;
 use self::settings::SettingsRecord;
 use crate::base::hash::{append_record, hash_record};
@@ -34,6 +36,7 @@ const SCHEDULE: Tag = *b"ACTS";
 const LIQUIDS: Tag = *b"LIQD";
 const NARROW: Tag = *b"NARW";
 const COLOURS: Tag = *b"TINT";
+const OPTIONS: Tag = *b"OPTS";
 /// Whether the world has collapse, and its anchors. A save without this part has neither.
 const COLLAPSE: Tag = *b"FALL";
 /// Change the number with the layout or meaning of this cache, and an older one's world is solved afresh.
@@ -121,6 +124,7 @@ impl World {
         let (palette, mut hasher) = (Palette::of(self.materials()), Xxh3::new());
         let laws = (SettingsRecord::without_materials(self), self.materials().digest());
         hash_record(&mut hasher, &(laws, schedule_record(self, &palette), art_of_spawns(self), NarrowRecord::of(self)));
+        hash_record(&mut hasher, &OptionsRecord::for_hash(self));
         self.sim.hash_into(&mut hasher, &palette);
         hasher.digest()
     }
@@ -141,6 +145,7 @@ fn write(world: &World, game: &[u8], cache_tag: Tag) -> SaveWriter {
     encode(&mut writer, LIQUIDS, &matter.liquids.to_record(&matter.grid, &palette));
     encode(&mut writer, NARROW, &NarrowRecord::of(world));
     encode(&mut writer, COLOURS, &ColoursRecord::of(world));
+    encode(&mut writer, OPTIONS, &OptionsRecord::of(world));
     encode(&mut writer, cache_tag, &(matter.grid.to_cache(), world.sim.to_cache()));
     encode(&mut writer, COLLAPSE, &(world.settings().collapse, matter.anchors.to_record()));
     encode(&mut writer, STRESS_CACHE, &world.sim.stress.to_cache(matter));
@@ -195,6 +200,7 @@ fn read_world(parts: &SaveParts) -> Result<World, Error> {
     }
     narrow.restore_schedule(&mut world)?;
     decode_if_there::<ColoursRecord>(parts, COLOURS)?.unwrap_or_default().restore(&mut world)?;
+    decode_if_there::<OptionsRecord>(parts, OPTIONS)?.unwrap_or_default().restore(&mut world)?;
     Ok(world)
 }
 

@@ -3,9 +3,9 @@
 use crate::base::hash::hash_record;
 use crate::base::math::{Pose, Rect, Vec2};
 use crate::base::sharing::Shared;
-use crate::physics::{Physics, Solid, Surface};
+use crate::physics::{BodyOptions, Physics, Solid, Surface};
 use crate::shape::{Bitmap, Shape, trace};
-use crate::{BodyId, Error, Layers, Material, Materials, Motion};
+use crate::{BodyId, Error, GameTable, Layers, Material, Materials, Motion};
 use serde::{Deserialize, Serialize};
 use std::ops::{Index, IndexMut};
 use std::sync::OnceLock;
@@ -35,10 +35,13 @@ pub(crate) struct Traits {
     pub is_narrow: bool,
     /// It broke off something, and so may be cleared away.
     pub is_debris: bool,
+    pub options: BodyOptions,
+    pub game: GameTable,
 }
 
 impl Traits {
     pub fn check(&self) -> Result<(), Error> {
+        self.options.check()?;
         self.density.map_or(Ok(()), |density| Error::unless_within("density", density, 0.001..=1e6))?;
         self.friction.map_or(Ok(()), |friction| Error::unless_within("friction", friction, 0.0..=100.0))?;
         self.restitution.map_or(Ok(()), |restitution| Error::unless_within("restitution", restitution, 0.0..=1.0))
@@ -62,14 +65,14 @@ pub(crate) struct TraitsRecord {
 
 impl From<&Traits> for TraitsRecord {
     fn from(traits: &Traits) -> Self {
-        let Traits { name, tag, density, friction, restitution, is_debris, is_narrow: _ } = traits.clone();
+        let Traits { name, tag, density, friction, restitution, is_debris, .. } = traits.clone();
         Self { name, tag, density, friction, restitution, is_debris }
     }
 }
 
 impl From<TraitsRecord> for Traits {
     fn from(TraitsRecord { name, tag, density, friction, restitution, is_debris }: TraitsRecord) -> Self {
-        Self { name, tag, density, friction, restitution, is_debris, is_narrow: false }
+        Self { name, tag, density, friction, restitution, is_debris, ..Self::default() }
     }
 }
 
@@ -151,6 +154,7 @@ impl BodyMatter {
     fn digest(&self) -> u64 {
         let (bitmap, mut hasher) = (&self.shape.bitmap, Xxh3::new());
         hash_record(&mut hasher, &(self.id.to_bits(), TraitsRecord::from(&self.traits), bitmap.width()));
+        hash_record(&mut hasher, &(self.traits.options.to_record(), self.traits.game.digest()));
         let cells: Vec<[u8; 2]> = bitmap.cells().iter().map(|cell| [cell.material.byte(), cell.extra]).collect();
         hasher.update(cells.as_flattened());
         if bitmap.has_colours() {

@@ -84,6 +84,7 @@ impl Matter {
         let solid = body.solid(&self.conditions.materials);
         let Placement { pose, velocity, spin, motion, layers, surface_speed } = placement;
         let id = self.physics.add(BodyDef { solid, pose, velocity, spin, motion, layers, surface_speed });
+        self.physics.give_options(id, body.traits.options);
         self.bodies.insert(BodyMatter { id, ..body });
         self.take_in_shape(id);
         id
@@ -94,6 +95,7 @@ impl Matter {
         self.bodies[id].set_shape(shape);
         self.physics.reshape(id, self.bodies[id].solid(&self.conditions.materials), centre);
         self.stamps.recentre(id, centre);
+        self.events.push(Event::Reshaped { body: id, shift: centre });
         self.take_in_shape(id);
     }
 

@@ -8,6 +8,7 @@ mod edits;
 mod event;
 mod flight;
 mod forces;
+mod grain_hits;
 mod hills;
 mod matter;
 mod particles;

@@ -14,7 +14,9 @@ fn a_cut_leaves_two_bodies_with_the_motion_of_their_pixels() {
         assert!((body.velocity() - due).length() < 0.01 && (body.spin() - 60.0).abs() < 0.01, "{body:?}");
     }
     world.run(1);
-    assert!(matches!(world.events(), [Event::Broke { body, pieces, .. }] if *body == bar && pieces.len() == 2));
+    assert!(
+        matches!(world.events(), [Event::Reshaped { .. }, Event::Broke { body, pieces, .. }] if *body == bar && pieces.len() == 2)
+    );
     world.run(1);
     assert_eq!(world.events(), []);
 }

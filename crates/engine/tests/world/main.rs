@@ -1,12 +1,14 @@
 //! Whole worlds, through the public API.
 
 mod cargo;
+mod characters;
 mod checkpoints;
 mod collapse;
 mod coupling;
 mod destruction;
 mod fire;
 mod liquids;
+mod options;
 mod own_colours;
 mod queries;
 mod random_calls;

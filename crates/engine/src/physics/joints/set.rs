@@ -153,6 +153,7 @@ impl JointSet {
         let pins = |joint: &Attachment| joint.other == b && !self[joint.id].state.kind.has_length();
         own.layers.member & theirs.layers.mask != 0
             && theirs.layers.member & own.layers.mask != 0
+            && !(own.is_sensor | theirs.is_sensor)
             && (self.slots.is_empty() || !self.on(a).iter().any(pins))
     }
 }

@@ -72,6 +72,7 @@ pub(super) fn blast(matter: &mut Matter, cuts: &mut Cuts, fuses: &mut Vec<Fuse>,
     let disc = Area::disc(centre.x, centre.y, radius);
     let mut near = Vec::new();
     matter.physics.bodies_in(Area::disc(centre.x, centre.y, REACH * radius).bounds(), &mut near);
+    near.retain(|&id| !matter.bodies[id].traits.options.is_sensor);
     let (opening, shadow) = (opening(matter, &disc, centre), Shadow::cast(matter, centre, REACH * radius, &near));
     let mut burst = Burst { centre, radius, opening, random: matter.conditions.random_at(centre.cell()), shadow };
     matter.physics.bodies_in(disc.bounds(), &mut near);

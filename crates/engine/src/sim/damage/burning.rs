@@ -141,7 +141,11 @@ impl Burning<'_> {
     fn set(&mut self, place: Neighbour, new: Cell) {
         let old = self.get(place);
         let matter = &mut *self.matter;
-        matter.ledger.convert(old.material, new.material);
+        let at = match place {
+            Neighbour::Pixel(x, y) => matter.bodies[self.id].shape.place_of(self.pose, x, y).cell(),
+            Neighbour::Grid(x, y) => (x, y),
+        };
+        matter.ledger.react(old.material, new.material, at);
         match place {
             Neighbour::Pixel(x, y) => {
                 let shape = &mut matter.bodies[self.id].shape;

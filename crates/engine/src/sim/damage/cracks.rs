@@ -13,6 +13,9 @@ const MAX_SHARDS: u32 = 12;
 /// Cracks a body into shards, more of them the further `overload` is above 1, and smaller near the blow.
 pub(super) fn shatter(matter: &mut Matter, id: BodyId, blow: Vec2, overload: f32, scatter: f32) {
     let body = &matter.bodies[id];
+    if body.traits.options.is_sensor {
+        return;
+    }
     let count = ((1.0 + 2.0 * overload) as u32).min(MAX_SHARDS).min(body.shape.bitmap.pixel_count() / MIN_SHARD_PIXELS);
     let blow_in_bitmap = matter.physics.pose(id).to_local(blow) + body.shape.centre;
     let splinters = matter.conditions.materials.get(body.material).splinters;

@@ -104,6 +104,9 @@ impl Cuts {
         area: &Area,
         mut take: impl FnMut(Vec2, Cell) -> bool,
     ) {
+        if body.traits.options.is_sensor {
+            return;
+        }
         let cells = AreaMask::of(area, body.shape.bounds(pose));
         let before = body.shape.bitmap.pixel_count();
         for (x, y) in body.shape.places_under(pose, cells.rect).intersection(body.shape.bitmap.bounds()).cells() {

@@ -91,6 +91,7 @@ impl Marker {
             self.old_poses.push(imprint.pose);
             imprint.pose = match to {
                 Move::Lift => None,
+                _ if site.bodies[id].traits.options.is_sensor => None,
                 Move::To(pose) => Some(pose),
                 Move::By(dx, dy) => {
                     imprint.pose.map(|pose| Pose { position: pose.position + Vec2::new(dx as f32, dy as f32), ..pose })
