@@ -40,7 +40,7 @@ fn read(planes: [&Plane; 2], chunks: Chunks, chunk: usize, words: &mut Words) {
 }
 
 impl Grid {
-    pub fn freeze(&mut self) -> FrozenGrid {
+    pub fn freeze(&self) -> FrozenGrid {
         let (chunks, mut words) = (self.chunks(), AIR);
         let tiles = self.journal.freeze(|chunk, last| {
             read([&self.materials, &self.extras], chunks, chunk, &mut words);
@@ -57,7 +57,7 @@ impl Grid {
 
     /// The copy must be of a grid with the same settings.
     pub fn thaw(&mut self, frozen: &FrozenGrid) {
-        let (chunks, mut written) = (self.chunks(), Vec::new());
+        let chunks = self.chunks();
         self.journal.thaw(&frozen.tiles, |chunk, tile| {
             let (column, rows) = place_of(chunks, chunk);
             let planes = [&mut self.materials, &mut self.extras];
@@ -65,11 +65,9 @@ impl Grid {
                 rows.clone().zip(words).for_each(|(y, word)| plane.row_mut(y).as_chunks_mut().0[column] = *word);
             }
             self.colours.replace(chunk, tile.and_then(|tile| tile.colours.clone()));
-            written.push(chunks.cells_of(chunk as ChunkIndex));
+            // The rims that are drawn on its neighbours may change with it.
+            chunks.over(chunks.cells_of(chunk as ChunkIndex).grown(1)).map(|chunk| chunk as usize)
         });
-        // The rims that are drawn on their neighbours may have changed with them.
-        let near = written.into_iter().flat_map(|cells| chunks.over(cells.grown(1)));
-        self.journal.show(near.map(|chunk| chunk as usize));
         self.dirty.iter_mut().for_each(|strip| strip.clear());
         frozen.marks.iter().for_each(|&[strip, y, mask]| self.dirty[strip as usize].mark(y as usize, mask));
         self.awake_chunks.clone_from(&frozen.awake_chunks);

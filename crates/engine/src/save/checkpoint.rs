@@ -4,6 +4,7 @@ use std::mem::{replace, swap, take};
 use std::sync::Arc;
 
 use crate::grid::{FrozenGrid, FrozenLiquids, Grid};
+use crate::materials::Palette;
 use crate::{Settings, World};
 
 /// A world as it was, to [`rewind`](World::rewind) to. It shares with the world's other checkpoints whatever did not
@@ -36,7 +37,8 @@ impl World {
     /// have changed since.
     pub fn checkpoint(&mut self) -> Checkpoint {
         let matter = &mut self.sim.matter;
-        let (frozen_grid, frozen_liquids) = (matter.grid.freeze(), matter.liquids.freeze());
+        let (frozen_grid, frozen_liquids) =
+            (matter.grid.freeze(), matter.liquids.freeze(&Palette::of(&matter.conditions.materials)));
         let (grid, liquids) = (replace(&mut matter.grid, Grid::new(&Settings::new(1, 1))), take(&mut matter.liquids));
         let rest = self.clone();
         (self.sim.matter.grid, self.sim.matter.liquids) = (grid, liquids);
@@ -58,7 +60,7 @@ impl World {
             own.grid = Grid::new(&grid.settings);
         }
         own.grid.thaw(grid);
-        own.liquids.thaw(liquids);
+        own.liquids.thaw(liquids, &own.conditions.materials);
     }
 }
 

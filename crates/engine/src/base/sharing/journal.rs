@@ -24,10 +24,10 @@ pub(crate) struct Journal<P> {
     /// Its address tells this journal's revisions from any other's.
     history: Arc<()>,
     touches: Touches,
-    /// Behind a lock, since taking a hash does not change a world.
+    // Behind locks, since taking a hash does not change a world.
     digests: Mutex<Digests>,
-    frozen: Frozen<P>,
-    frozen_at: u64,
+    /// With the count of touches when they were made.
+    copies: Mutex<(Frozen<P>, u64)>,
 }
 
 /// When each piece, and any piece of each page, was last touched, by a count of all touches.
@@ -45,7 +45,17 @@ struct Digests {
     taken_at: u64,
 }
 
+fn lock<T>(value: &Mutex<T>) -> MutexGuard<'_, T> {
+    value.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
 impl Touches {
+    #[inline]
+    fn touch(&mut self, piece: usize) {
+        self.count += 1;
+        (self.pieces[piece], self.pages[piece / PAGE]) = (self.count, self.count);
+    }
+
     fn since(&self, count: u64) -> impl Iterator<Item = usize> {
         let pages = self.pages.iter().enumerate().filter(move |&(_, &last)| last > count);
         let pieces = pages.flat_map(|(page, _)| page * PAGE..self.pieces.len().min((page + 1) * PAGE));
@@ -60,26 +70,14 @@ impl<P> Journal<P> {
             history: Arc::default(),
             touches: Touches { count: 1, pieces: vec![1; pieces], pages: vec![1; pieces.div_ceil(PAGE)] },
             digests: Mutex::default(),
-            frozen: Pages::new(pieces, None),
-            frozen_at: 0,
+            copies: Mutex::new((Pages::new(pieces, None), 0)),
         }
     }
 
     /// Notes that a piece may have changed.
     #[inline]
     pub fn touch(&mut self, piece: usize) {
-        let Touches { count, pieces, pages } = &mut self.touches;
-        *count += 1;
-        (pieces[piece], pages[piece / PAGE]) = (*count, *count);
-    }
-
-    /// Has renderers look again at pieces that are as they were last frozen.
-    pub fn show(&mut self, pieces: impl Iterator<Item = usize>) {
-        let is_frozen = self.frozen_at == self.touches.count;
-        pieces.for_each(|piece| self.touch(piece));
-        if is_frozen {
-            self.frozen_at = self.touches.count;
-        }
+        self.touches.touch(piece);
     }
 
     pub fn revision(&self) -> Revision {
@@ -93,7 +91,7 @@ impl<P> Journal<P> {
 
     /// The sum of the pieces' digests, each of which must take in its own place.
     pub fn digest(&self, mut of: impl FnMut(usize) -> u64) -> u64 {
-        let Digests { pieces, sum, taken_at } = &mut *self.digests();
+        let Digests { pieces, sum, taken_at } = &mut *lock(&self.digests);
         pieces.resize(self.touches.pieces.len(), 0);
         for piece in self.touches.since(*taken_at) {
             let old = std::mem::replace(&mut pieces[piece], of(piece));
@@ -104,32 +102,31 @@ impl<P> Journal<P> {
     }
 
     /// `copy` is handed each piece that was touched, with its last copy, which it gives back if that still holds.
-    pub fn freeze(&mut self, mut copy: impl FnMut(usize, &Option<Shared<P>>) -> Option<Shared<P>>) -> Frozen<P> {
-        for piece in self.touches.since(self.frozen_at) {
-            let new = copy(piece, &self.frozen[piece]);
-            if !Shared::are_one(&new, &self.frozen[piece]) {
-                self.frozen[piece] = new;
+    pub fn freeze(&self, mut copy: impl FnMut(usize, &Option<Shared<P>>) -> Option<Shared<P>>) -> Frozen<P> {
+        let (frozen, frozen_at) = &mut *lock(&self.copies);
+        for piece in self.touches.since(*frozen_at) {
+            let new = copy(piece, &frozen[piece]);
+            if !Shared::are_one(&new, &frozen[piece]) {
+                frozen[piece] = new;
             }
         }
-        self.frozen_at = self.touches.count;
-        self.frozen.clone()
+        *frozen_at = self.touches.count;
+        frozen.clone()
     }
 
-    /// Has `write` put back each piece that may differ from its copy. There must be a copy for every piece.
-    pub fn thaw(&mut self, frozen: &Frozen<P>, mut write: impl FnMut(usize, Option<&P>)) {
-        let differs = |&piece: &usize| !Shared::are_one(&frozen[piece], &self.frozen[piece]);
-        let differing: Vec<usize> = frozen.unshared_with(&self.frozen).filter(differs).collect();
-        differing.into_iter().for_each(|piece| self.touch(piece));
-        let stale: Vec<usize> = self.touches.since(self.frozen_at).collect();
-        for piece in stale {
-            write(piece, frozen[piece].as_deref());
-            self.touch(piece);
+    /// Has `write` put back each piece that may differ from its copy in `wanted`, and say which pieces that touches.
+    pub fn thaw<Touched: IntoIterator<Item = usize>>(
+        &mut self,
+        wanted: &Frozen<P>,
+        mut write: impl FnMut(usize, Option<&P>) -> Touched,
+    ) {
+        let (frozen, frozen_at) = &mut *lock(&self.copies);
+        let differing = wanted.unshared_with(frozen).filter(|&piece| !Shared::are_one(&wanted[piece], &frozen[piece]));
+        differing.for_each(|piece| self.touches.touch(piece));
+        for piece in self.touches.since(*frozen_at).collect::<Vec<usize>>() {
+            write(piece, wanted[piece].as_deref()).into_iter().for_each(|piece| self.touches.touch(piece));
         }
-        (self.frozen, self.frozen_at) = (frozen.clone(), self.touches.count);
-    }
-
-    fn digests(&self) -> MutexGuard<'_, Digests> {
-        self.digests.lock().unwrap_or_else(PoisonError::into_inner)
+        (*frozen, *frozen_at) = (wanted.clone(), self.touches.count);
     }
 }
 
@@ -145,9 +142,8 @@ impl<P> Clone for Journal<P> {
         Self {
             history: Arc::default(),
             touches: self.touches.clone(),
-            digests: Mutex::new(self.digests().clone()),
-            frozen: self.frozen.clone(),
-            frozen_at: self.frozen_at,
+            digests: Mutex::new(lock(&self.digests).clone()),
+            copies: Mutex::new(lock(&self.copies).clone()),
         }
     }
 }

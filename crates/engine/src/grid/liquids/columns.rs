@@ -23,8 +23,8 @@ pub(crate) struct SlotId {
 
 /// A checkpoint copies this many columns together.
 pub(super) const COLUMNS_IN_A_PIECE: usize = 16;
-/// Their slots, each with its column among them.
-pub(super) type Piece = Vec<(u8, Slot)>;
+/// Their slots, packed.
+pub(super) type Piece = Vec<u8>;
 
 #[derive(Clone, Default)]
 pub(super) struct Columns {
@@ -71,6 +71,11 @@ impl Columns {
     pub fn new(width: usize) -> Self {
         let journal = Journal::new(width.div_ceil(COLUMNS_IN_A_PIECE));
         Self { slots: vec![Vec::new(); width], journal, awake: vec![0; width.div_ceil(WORD)], ..Self::default() }
+    }
+
+    /// They are remembered by the ground's revision, which a rewind takes back.
+    pub fn forget_throats(&mut self) {
+        self.scratch.throats = Throats::default();
     }
 
     #[inline]

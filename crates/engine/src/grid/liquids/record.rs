@@ -74,9 +74,21 @@ fn numbers_of(node: &Node) -> [f32; 8] {
 }
 
 /// Appends what a save would hold of a column.
-pub(super) fn write_column(slots: &[Slot], palette: &Palette, bytes: &mut Vec<u8>) {
+pub(super) fn pack_column(slots: &[Slot], palette: &Palette, bytes: &mut Vec<u8>) {
     append_record(bytes, &slots.len());
     slots.iter().for_each(|slot| append_record(bytes, &SlotRecord::of(slot, palette)));
+}
+
+/// Takes what `pack_column` made, and returns the bytes after it.
+pub(super) fn unpack_column<'a>(
+    bytes: &'a [u8],
+    materials: &Materials,
+    palette: &Palette,
+    slots: &mut Vec<Slot>,
+) -> &'a [u8] {
+    let (records, rest): (Vec<SlotRecord>, _) = postcard::take_from_bytes(bytes).expect("it was packed here");
+    slots.extend(records.iter().map(|record| record.restore(materials, palette)));
+    rest
 }
 
 impl Liquids {
@@ -113,8 +125,8 @@ impl Liquids {
         for (x, slots) in (0..).zip(&record.columns) {
             let ends = slots.iter().flat_map(|slot| slot.heights);
             require([-(grid.settings.height as i32)].into_iter().chain(ends).chain([0]).is_sorted())?;
-            let slots = slots.iter().map(|slot| slot.restore(materials, palette));
-            *liquids.columns.of_mut(x) = slots.collect::<Option<_>>()?;
+            require(slots.iter().all(|slot| slot.is_sound(palette)))?;
+            *liquids.columns.of_mut(x) = slots.iter().map(|slot| slot.restore(materials, palette)).collect();
         }
         liquids.columns.awake.clone_from(&record.awake);
         grid.changes = Changes::from_record(&record.changes, grid.bounds())?;
@@ -148,28 +160,39 @@ impl SlotRecord {
         Self { heights: heights_of(slot), is_joining: slot.is_joining, nodes: slot.nodes.iter().map(node).collect() }
     }
 
-    fn restore(&self, materials: &Materials, palette: &Palette) -> Option<Slot> {
+    fn is_sound(&self, palette: &Palette) -> bool {
+        let [floor, bed, top, _, ceiling] = self.heights;
+        let liquids = self.nodes.iter().map(|node| palette.material(node.liquid).ok().filter(|own| own.is_liquid()));
+        floor < ceiling
+            && self.nodes.iter().map(|node| i64::from(node.cells)).sum::<i64>() <= (top - bed).into()
+            && liquids.clone().all(|liquid| liquid.is_some())
+            && liquids.is_sorted_by(|heavy, light| heavy > light)
+            && self.nodes.iter().all(NodeRecord::is_sound)
+    }
+
+    /// It must be sound.
+    fn restore(&self, materials: &Materials, palette: &Palette) -> Slot {
         let [floor, bed, top, air, ceiling] = self.heights;
-        require(
-            floor < ceiling && self.nodes.iter().map(|node| i64::from(node.cells)).sum::<i64>() <= (top - bed).into(),
-        )?;
-        let nodes = self.nodes.iter().map(|node| node.restore(materials, palette)).collect::<Option<_>>()?;
-        let slot = Slot { floor, bed, top, air, ceiling, is_joining: self.is_joining, nodes, mark: 0 };
-        slot.nodes.is_sorted_by(|heavy, light| heavy.liquid > light.liquid).then_some(slot)
+        let nodes = self.nodes.iter().map(|node| node.restore(materials, palette)).collect();
+        Slot { floor, bed, top, air, ceiling, is_joining: self.is_joining, nodes, mark: 0 }
     }
 }
 
 impl NodeRecord {
-    fn restore(&self, materials: &Materials, palette: &Palette) -> Option<Node> {
-        let liquid = palette.material(self.liquid).ok().filter(|material| material.is_liquid())?;
-        let numbers = self.links.iter().flat_map(|link| [link.speed, link.owed]).chain(self.numbers);
-        require({ numbers }.all(|number| number.abs() < LARGEST_NUMBER))?;
+    fn is_sound(&self) -> bool {
+        let mut numbers = self.links.iter().flat_map(|link| [link.speed, link.owed]).chain(self.numbers);
+        numbers.all(|number| number.abs() < LARGEST_NUMBER)
+            && self.links.iter().all(|link| usize::from(link.toward) < TOWARD.len())
+    }
+
+    fn restore(&self, materials: &Materials, palette: &Palette) -> Node {
+        let liquid = palette.materials()[usize::from(self.liquid)];
         let link = |&LinkRecord { toward, opening: [floor, ceiling], speed, owed }: &LinkRecord| {
             let opening = Opening { floor: floor.into(), ceiling: ceiling.into() };
-            Some(Link { toward: *TOWARD.get(usize::from(toward))?, opening, speed, owed })
+            Link { toward: TOWARD[usize::from(toward)], opening, speed, owed }
         };
         let [remainder, solved_head, level, flux, from_left, from_right, push, foam] = self.numbers;
-        Some(Node {
+        Node {
             liquid,
             density: materials.get(liquid).density,
             cells: self.cells.into(),
@@ -181,12 +204,12 @@ impl NodeRecord {
             inflow: [from_left, from_right],
             push,
             foam,
-            links: self.links.iter().map(link).collect::<Option<_>>()?,
+            links: self.links.iter().map(link).collect(),
             is_awake: self.is_awake,
             idle: self.idle,
             last_move: self.last_move,
             reach: self.reach,
             ..Node::default()
-        })
+        }
     }
 }

@@ -21,7 +21,7 @@ use crate::materials::{Ledger, Materials};
 pub(crate) struct Liquids {
     pub(super) columns: Columns,
     /// Only tells one pass from another, so a save does not hold it.
-    pub(super) passes: u64,
+    passes: u64,
     pool: Scratch<Pool>,
     making_way: Scratch<MakingWay>,
 }
