@@ -5,11 +5,13 @@ use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::sync::OnceLock;
 
-use sandcastle_engine::{Area, Body, BodyId, Kind, Materials, Settings, World};
+use sandcastle_engine::{Area, Body, BodyId, Joint, Kind, Layers, Materials, Settings, World};
 
-use crate::protocol::{Crater, Engine, Outcome, Point, Trial};
+use crate::protocol::{Crater, Engine, FRICTION, GRAVITY, Outcome, PIXELS_PER_METRE, Piece, Point, Shape, Trial};
 
 const PEERS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/peers");
+/// Far more than any trial's motor needs.
+const MOTOR_TORQUE: f32 = 1e12;
 
 #[derive(Clone, Copy)]
 pub enum Contender {
@@ -27,7 +29,7 @@ impl Contender {
         }
     }
 
-    fn run(self, trial: &Trial) -> Result<Outcome, Box<dyn Error>> {
+    pub fn run(self, trial: &Trial) -> Result<Outcome, Box<dyn Error>> {
         if let Self::Sandcastle = self {
             let mut ours = Ours::new(trial)?;
             let outcome = trial.run(&mut ours);
@@ -59,14 +61,26 @@ fn peers_program() -> Result<PathBuf, String> {
     PROGRAM.get_or_init(|| std::env::var_os("SANDCASTLE_PEERS").map_or_else(build, |path| Ok(path.into()))).clone()
 }
 
-/// The entries take turns. Every engine here does the same work in each round, so each step's best time is kept.
+impl Outcome {
+    pub fn mean_ms(&self) -> f64 {
+        1e3 * self.step_seconds.iter().sum::<f64>() / self.step_seconds.len() as f64
+    }
+}
+
+/// As the library that the peers were built with gives it.
+pub fn box2d_version() -> Result<String, Box<dyn Error>> {
+    Ok(String::from_utf8(Command::new(peers_program()?).arg("box2d-version").output()?.stdout)?)
+}
+
+/// The entries take turns, and each keeps its fastest whole run.
 pub fn race<const N: usize>(rounds: u32, entries: [(Contender, &Trial); N]) -> Result<[Outcome; N], Box<dyn Error>> {
-    let mut best = entries.map(|(_, trial)| Outcome { step_seconds: vec![f64::MAX; trial.steps], shifts: Vec::new() });
+    let mut best = entries.map(|_| Outcome { step_seconds: vec![f64::INFINITY], shifts: Vec::new() });
     for _ in 0..rounds {
         for (best, (contender, trial)) in best.iter_mut().zip(entries) {
-            let Outcome { step_seconds, shifts } = contender.run(trial)?;
-            best.step_seconds.iter_mut().zip(step_seconds).for_each(|(best, new)| *best = best.min(new));
-            best.shifts = shifts;
+            let outcome = contender.run(trial)?;
+            if outcome.mean_ms() < best.mean_ms() {
+                *best = outcome;
+            }
         }
     }
     Ok(best)
@@ -80,22 +94,44 @@ pub struct Ours {
 impl Ours {
     pub fn new(trial: &Trial) -> Result<Self, sandcastle_engine::Error> {
         let mut settings = Settings::new(trial.size[0], trial.size[1]);
-        settings.sleep = false;
+        settings.sleep = trial.may_sleep;
+        settings.gravity = if trial.is_weightless { 0.0 } else { GRAVITY * PIXELS_PER_METRE };
         let mut world = World::with_settings(settings, Materials::builtin())?;
-        world.set_threads(1);
+        world.set_threads(trial.threads);
         let (steel, stone) = (world.material("steel")?, world.material("stone")?);
-        for &[x, y, width, height] in &trial.slabs {
-            world.fill(Area::rect(x, y, width, height), steel)?;
-        }
         if let Some(&lowest) = trial.hills.iter().max() {
             world.fill(Area::rect(0, lowest, trial.size[0], trial.size[1]), stone)?;
             for (x, &top) in (0..).zip(&trial.hills) {
                 world.fill(Area::rect(x, top, 1, lowest + 1 - top), stone)?;
             }
         }
-        let spawn = |corners: &Vec<Point>| world.spawn(Body::new(pixels_of(corners), steel));
-        let bodies = trial.bodies.iter().map(spawn).collect::<Result<_, _>>()?;
+        let spawn = |piece: &Piece| {
+            let first = Body::new(area_of(&piece.shapes[0]), steel);
+            let mut body = piece.shapes[1..].iter().fold(first, |body, shape| body.with(area_of(shape), steel));
+            body = body.density(piece.density).friction(FRICTION).velocity(piece.velocity[0], piece.velocity[1]);
+            if piece.is_ghost {
+                body = body.layers(Layers { member: 1, mask: 0 });
+            }
+            world.spawn(if piece.is_fixed { body.fixed() } else { body })
+        };
+        let bodies: Vec<BodyId> = trial.bodies.iter().map(spawn).collect::<Result<_, _>>()?;
+        for hinge in &trial.hinges {
+            let joint = Joint::hinge(bodies[hinge.bodies.0], hinge.bodies.1.map(|second| bodies[second]), hinge.at);
+            world.add_joint(hinge.speed.into_iter().fold(joint, |joint, speed| joint.motor(speed, MOTOR_TORQUE)))?;
+        }
         Ok(Self { world, bodies })
+    }
+}
+
+fn area_of(shape: &Shape) -> Area {
+    match *shape {
+        Shape::Disc { centre: [x, y], radius } => Area::disc(x, y, radius),
+        Shape::Polygon(ref corners) => match corners[..] {
+            [[left, top], second, [right, bottom], fourth] if second == [right, top] && fourth == [left, bottom] => {
+                Area::rect(left, top, right - left, bottom - top)
+            }
+            _ => pixels_of(corners),
+        },
     }
 }
 

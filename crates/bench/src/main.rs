@@ -2,12 +2,14 @@
 //!
 //! `cargo run --release -p sandcastle-bench [NAME]...`
 //!
-//! With `-- --write-docs` in place of names, it runs them all and also updates `docs/performance.md` and its chart.
+//! With `-- --write-docs` in place of names, it runs them all and also updates `docs/performance.md`, its chart
+//! and the README's table.
 
 mod bodies;
 mod bombardment;
 mod collapse;
 mod contenders;
+mod crowds;
 mod grid;
 mod page;
 mod plain_loop;
@@ -43,9 +45,8 @@ const BENCHMARKS: &[Benchmark] = &[
     ("rollback", rollback::costs),
     ("siege", siege::frames_and_restart),
     ("sandfall", sandfall::for_each_grain),
-    ("pyramid", bodies::small_pyramid),
-    ("large-pyramid", bodies::large_pyramid),
-    ("pit", bodies::pit),
+    ("crowds", crowds::box2d_scenes),
+    ("churn", crowds::other_scenes),
     ("crater", bodies::crater),
     ("bodies", bodies::ten_times_the_bodies),
 ];

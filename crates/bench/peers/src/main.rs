@@ -8,34 +8,49 @@ mod terrain;
 use std::error::Error;
 use std::io;
 
-use protocol::{Point, Trial};
+use protocol::{PIXELS_PER_METRE, Piece, Point, Shape, Trial};
 
-/// Both peers are tuned for metres.
-const PIXELS_PER_METRE: f32 = 16.0;
-const GRAVITY: f32 = 160.0 / PIXELS_PER_METRE;
-const FRICTION: f32 = 0.6;
+/// In newton metres.
+const MOTOR_TORQUE: f32 = 1e8;
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let trial: Trial = serde_json::from_reader(io::stdin().lock())?;
+    let read = || serde_json::from_reader::<_, Trial>(io::stdin().lock());
     let outcome = match std::env::args().nth(1).as_deref() {
-        Some("rapier") => trial.run(&mut rapier::Rapier::new(&trial)),
-        Some("box2d") if trial.hills.is_empty() => trial.run(&mut box2d::Box2d::new(&trial)),
-        _ => return Err("name an engine: rapier, or box2d for a trial without hills".into()),
+        Some("rapier") => {
+            let trial = read()?;
+            // From inside its pool, Rapier never waits for a sleeping thread to take the step over.
+            let pool = rapier2d::rayon::ThreadPoolBuilder::new().num_threads(trial.threads).build()?;
+            pool.install(|| trial.run(&mut rapier::Rapier::new(&trial)))
+        }
+        Some("box2d") => {
+            let trial = read()?;
+            trial.run(&mut box2d::Box2d::new(&trial))
+        }
+        Some("box2d-version") => return Ok(print!("{}", box2d::version())),
+        _ => return Err("name an engine: rapier or box2d".into()),
     };
     Ok(serde_json::to_writer(io::stdout().lock(), &outcome)?)
 }
 
-/// A polygon in metres: its middle, and its corners from there.
-fn centred(polygon: &[Point]) -> (Point, Vec<Point>) {
-    let middle = [0, 1].map(|axis| polygon.iter().map(|point| point[axis]).sum::<f32>() / polygon.len() as f32);
-    let corners = polygon.iter().map(|point| [0, 1].map(|axis| (point[axis] - middle[axis]) / PIXELS_PER_METRE));
-    (middle.map(|part| part / PIXELS_PER_METRE), corners.collect())
+/// A point in metres, from an origin in pixels.
+fn metres(point: Point, origin: Point) -> Point {
+    [0, 1].map(|axis| (point[axis] - origin[axis]) / PIXELS_PER_METRE)
 }
 
-/// Each slab and body as a polygon, and whether it moves.
-fn polygons(trial: &Trial) -> impl Iterator<Item = (Vec<Point>, bool)> {
-    let corners =
-        |&[x, y, w, h]: &[i32; 4]| [[x, y], [x + w, y], [x + w, y + h], [x, y + h]].map(|p| p.map(|v| v as f32));
-    let slabs = trial.slabs.iter().map(move |slab| (corners(slab).to_vec(), false));
-    slabs.chain(trial.bodies.iter().map(|body| (body.clone(), true)))
+/// The mean of a body's corners, which is its frame's origin.
+fn middle(piece: &Piece) -> Point {
+    let points = piece.shapes.iter().flat_map(|shape| match shape {
+        Shape::Polygon(corners) => corners.as_slice(),
+        Shape::Disc { centre, .. } => std::slice::from_ref(centre),
+    });
+    [0, 1].map(|axis| points.clone().map(|point| point[axis]).sum::<f32>() / points.clone().count() as f32)
+}
+
+/// The four walls round a trial, as one fixed body.
+fn walls(trial: &Trial) -> Piece {
+    const THICK: i32 = 40;
+    let [width, height] = trial.size.map(|side| side as i32);
+    let across = [-THICK, height].map(|y| Shape::rect(-THICK, y, width + 2 * THICK, THICK));
+    let upright = [-THICK, width].map(|x| Shape::rect(x, 0, THICK, height));
+    Piece { is_fixed: true, ..Piece::new([across, upright].concat()) }
 }
