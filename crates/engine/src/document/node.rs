@@ -8,8 +8,9 @@ use super::text::quoted;
 
 /// Real files nest four deep.
 const MAX_DEPTH: usize = 32;
-/// Words, marks, spaces and line ends. Each costs the parser up to 200 bytes, however short it is.
-const MAX_TOKENS: usize = 1_000_000;
+/// Words, marks, spaces and line ends. Each costs the parser up to 200 bytes, however short it is. A grid of 100 by 100
+/// joints has 1.3 million.
+const MAX_TOKENS: usize = 2_000_000;
 
 #[derive(Clone, Debug)]
 pub(super) struct TomlNode {

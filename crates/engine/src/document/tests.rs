@@ -80,10 +80,19 @@ fn a_file_lies_over_defaults_key_by_key() {
 }
 
 #[test]
+fn a_grid_of_100_by_100_joints_is_within_the_limits() {
+    let body = "[[body]]\nmaterial = 'steel'\ndensity = 1\nfriction = 0.6\nname = '0 0'\ndisc = [9, 9, 8]\n\
+                layers = { member = 1, mask = 0 }\n\n";
+    let joint = "[[joint]]\nkind = 'hinge'\nbodies = ['0 0', '0 1']\nat = [9, 19]\n\n";
+    let grid = Document::parse("grid", (body.repeat(10_000) + &joint.repeat(19_800)).as_bytes()).unwrap();
+    assert_eq!(grid.read("joint.19799.at.1"), Ok(19));
+}
+
+#[test]
 fn files_past_a_limit_are_refused() {
     for text in [
         " ".repeat(Document::MAX_BYTES + 1),
-        format!("a = [{}]", "1,".repeat(600_000)),
+        format!("a = [{}]", "1,".repeat(1_100_000)),
         format!("a = {}{}", "[".repeat(40), "]".repeat(40)),
         format!("a = {}", "[".repeat(100_000)),
         format!("{}a = 1", "a.".repeat(100_000)),
