@@ -1,7 +1,7 @@
 //! Upright bounding boxes.
 
 use super::numbers::{larger, smaller};
-use crate::base::math::{Rect, Vec2};
+use crate::base::math::{Rect, Rot, Vec2};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Aabb {
@@ -45,6 +45,15 @@ impl Aabb {
     #[inline]
     pub fn shifted(self, by: Vec2) -> Self {
         Self { min: self.min + by, max: self.max + by }
+    }
+
+    /// The box round this one once it is turned about the origin.
+    #[inline]
+    pub fn turned(self, rotation: Rot) -> Self {
+        let (middle, half) = (rotation.apply((self.min + self.max) * 0.5), (self.max - self.min) * 0.5);
+        let (cos, sin) = (rotation.cos.abs(), rotation.sin.abs());
+        let half = Vec2::new(cos * half.x + sin * half.y, sin * half.x + cos * half.y);
+        Self { min: middle - half, max: middle + half }
     }
 
     /// The room that this box passes through on its way along `travel`.

@@ -9,10 +9,11 @@ use crate::base::math::{Pose, Vec2};
 use crate::shape::{Circle, Hull};
 
 /// The sine of the angle by which a normal may lie outside a corner's range and still count as within it.
-const CORNER_SLACK: f32 = 0.02;
+pub const CORNER_SLACK: f32 = 0.02;
 
 /// A corner of a convex piece, and the face from it to the next corner.
 #[derive(Clone, Copy, Debug)]
+#[repr(C)]
 pub struct Vertex {
     pub point: Vec2,
     pub normal: Vec2,
@@ -57,7 +58,7 @@ pub struct Collider {
     pub vertices: Arc<[Vertex]>,
     pub pieces: Arc<[Piece]>,
     /// In the body's frame.
-    bounds: Aabb,
+    pub bounds: Aabb,
     pub radius: f32,
     pub circle: Option<Circle>,
     /// A point deep within the body. The centre of mass will not do, because it may lie in a hole.
@@ -105,12 +106,20 @@ impl Collider {
     /// Holds `bounds_at`, and reads no vertex: the box round the turned box, cut down to the box round the circle.
     #[inline]
     pub fn rough_bounds_at(&self, Pose { position, rotation }: Pose) -> Aabb {
-        let Aabb { min, max } = self.bounds;
-        let (middle, half) = (rotation.apply((min + max) * 0.5), (max - min) * 0.5);
-        let (cos, sin) = (rotation.cos.abs(), rotation.sin.abs());
-        let half = Vec2::new(cos * half.x + sin * half.y, sin * half.x + cos * half.y);
+        let Aabb { min, max } = self.bounds.turned(rotation);
         let corner = |point: Vec2| position + Vec2::new(within(point.x, self.radius), within(point.y, self.radius));
-        Aabb { min: corner(middle - half), max: corner(middle + half) }
+        Aabb { min: corner(min), max: corner(max) }
+    }
+
+    #[inline]
+    pub fn corners(&self, piece: &Piece) -> &[Vertex] {
+        &self.vertices[piece.vertices.clone()]
+    }
+
+    /// `near` is in the body's frame.
+    #[inline]
+    pub fn pieces_in(&self, near: Aabb) -> impl Iterator<Item = &Piece> {
+        self.pieces.iter().filter(move |piece| piece.bounds.overlaps(near))
     }
 
     #[inline]

@@ -14,13 +14,13 @@ mod joints;
 mod loads;
 mod numbers;
 mod options;
+mod parallel;
 mod pipeline;
 mod record;
 mod sleep;
 mod solver;
 #[cfg(test)]
 mod tests;
-mod turned;
 
 pub(crate) use api::touches::Touch;
 pub(crate) use bodies::{BodyDef, Solid, Surface, check_surface_speed};

@@ -1,19 +1,25 @@
 //! The parts of the physics, and the step that calls them in order.
 
 use super::bodies::{BodySet, Motion};
-use super::collision::graph::ContactGraph;
+use super::collision::graph::{ContactGraph, Strays};
 use super::collision::ground::{Ground, GroundColliders};
-use super::collision::narrow::NarrowPhase;
-use super::collision::squeeze::{BodyMoves, Crush, find_crushes, keep_out_of_ground};
-use super::collision::sweep::{Sweep, SweepScratch};
+use super::collision::narrow::{Collision, NarrowPhase};
+use super::collision::squeeze::{Crush, StartPoses, find_crushes};
+use super::collision::sweep::{Sweep, Sweeper};
 use super::handles::BodyId;
 use super::joints::set::JointSet;
 use super::loads::Loads;
+use super::parallel::shares::PerTask;
 use super::sleep::Sleep;
 use super::solver::impact::Impact;
+use super::solver::layout::LEAST_TO_CUT;
 use super::solver::substeps::{Problem, Solver};
 use crate::base::scratch::Scratch;
 use crate::base::settings::{Settings, Simd};
+use crate::base::workers::{Crew, Workers};
+
+/// A thread with fewer awake bodies than this would spend its time on waiting for the others.
+const BODIES_PER_THREAD: usize = LEAST_TO_CUT / 2;
 
 /// Every rigid body and joint of a world.
 #[derive(Clone)]
@@ -35,7 +41,8 @@ pub(crate) struct Physics {
 
     narrow: Scratch<NarrowPhase>,
     solver: Scratch<Solver>,
-    sweep: Scratch<SweepScratch>,
+    sweep: Scratch<Sweeper>,
+    strays: Scratch<PerTask<Strays>>,
     pub(super) found: Scratch<Vec<u32>>,
 }
 
@@ -60,6 +67,7 @@ impl Physics {
             narrow: Scratch::default(),
             solver: Scratch::default(),
             sweep: Scratch::default(),
+            strays: Scratch::default(),
             found: Scratch::default(),
         };
         physics.make_room();
@@ -76,43 +84,45 @@ impl Physics {
     }
 
     /// Advances every awake body by one step.
-    pub fn step(&mut self, ground: &impl Ground, simd: Simd) {
-        let Self { gravity, bodies, graph, joints, loads, sleep, impacts, .. } = self;
+    pub fn step(&mut self, ground: &dyn Ground, simd: Simd, workers: &mut Workers) {
+        workers.with_crew(self.bodies.awake.len() / BODIES_PER_THREAD, |crew| self.move_bodies(ground, simd, crew));
+        self.set_overflowed_bodies_aside();
+        self.break_overloaded_joints();
+        self.sleep.put_islands_to_sleep(self.steps, &mut self.bodies, &self.graph, &self.joints, &self.loads);
+        self.steps = self.steps.wrapping_add(1);
+    }
+
+    fn move_bodies(&mut self, ground: &dyn Ground, simd: Simd, crew: &Crew) {
+        let Self { gravity, bodies, graph, joints, loads, sleep, ground: colliders, impacts, .. } = self;
         loads.drop_old(bodies);
-        self.narrow.find_contacts(graph, bodies, joints, &mut self.ground, ground);
+        self.narrow.find_contacts(Collision { graph, bodies, joints, colliders, ground }, simd, crew);
         while let Some(sleeper) = self.narrow.disturbed.pop() {
             sleep.wake_island(sleeper, bodies, graph, joints);
         }
         bodies.sort_awake();
         self.moved.clone_from(&bodies.awake);
         let locked = bodies.apply_options(*gravity);
-        self.solver
-            .solve(Problem { gravity: *gravity, bodies, contacts: &mut graph.contacts, joints, loads, impacts }, simd);
-        self.bodies.release(locked);
-        self.set_overflowed_bodies_aside();
+        let problem = Problem { gravity: *gravity, bodies, contacts: &mut graph.contacts, joints, loads, impacts };
+        self.solver.solve(problem, simd, crew);
+        bodies.release(locked);
 
-        let Self { bodies, graph, joints, moved, ground: colliders, sweep: scratch, .. } = self;
-        let moves = BodyMoves { bodies: moved, start_poses: &self.solver.movers.start_poses };
-        keep_out_of_ground(moves, bodies, graph);
-        Sweep { bodies, graph, joints, colliders, moves, scratch }.run(ground);
-        find_crushes(moves, bodies, graph, &mut self.crushes);
-        moved.iter().for_each(|id| graph.follow(bodies, id.index));
-        self.sleep.count_rest(moved, bodies);
-        self.break_overloaded_joints();
-        self.sleep.put_islands_to_sleep(self.steps, &mut self.bodies, &self.graph, &self.joints, &self.loads);
-        self.steps = self.steps.wrapping_add(1);
+        let starts = StartPoses(&self.solver.start_poses);
+        self.sweep.run(Sweep { bodies, graph, joints, colliders, ground, starts }, crew);
+        find_crushes(&self.solver.layout.immovables, starts, bodies, graph, &mut self.crushes);
+        graph.follow_awake(bodies, &mut self.strays, crew);
+        sleep.count_rest(bodies, crew);
     }
 
     /// They stay fixed where they last were, so that their numbers cannot spread.
     fn set_overflowed_bodies_aside(&mut self) {
-        for place in 0..self.solver.movers.overflowed.len() {
-            self.set_motion(self.solver.movers.overflowed[place], Motion::Fixed);
+        for place in 0..self.solver.overflowed.len() {
+            self.set_motion(self.solver.overflowed[place], Motion::Fixed);
         }
     }
 
     fn break_overloaded_joints(&mut self) {
-        for place in 0..self.solver.joints.overloaded.len() {
-            self.break_joint(self.solver.joints.overloaded[place]);
+        for place in 0..self.solver.overloaded.len() {
+            self.break_joint(self.solver.overloaded[place]);
         }
     }
 

@@ -12,9 +12,11 @@ use super::handles::BodyId;
 use super::joints::set::JointSet;
 use super::loads::Loads;
 use super::numbers::larger;
+use super::parallel::shares::{Share, runs};
 use crate::base::error::Error;
 use crate::base::math::{Pose, Rot, Vec2};
 use crate::base::scratch::Scratch;
+use crate::base::workers::Crew;
 
 /// An island sleeps once no point of it has moved this far, in pixels, for `RESTING_STEPS`.
 const RESTING_DISTANCE: f32 = 0.25;
@@ -197,19 +199,22 @@ impl Sleep {
     }
 
     /// Counts the step for the bodies that have stayed in place.
-    pub fn count_rest(&mut self, moved: &[BodyId], bodies: &BodySet) {
+    pub fn count_rest(&mut self, bodies: &BodySet, crew: &Crew) {
         if !self.is_allowed {
             return;
         }
-        for id in moved {
-            let (state, rest) = (&bodies.states[id.index()], &mut self.rests[id.index()]);
-            let slack = if state.is_loaded { BOBBING_DISTANCE } else { RESTING_DISTANCE };
-            if state.distance_from(rest.at) > slack || !state.is_dynamic() {
-                self.restart(id.index, bodies);
-            } else {
-                rest.steps = RESTING_STEPS.min(rest.steps + 1);
+        let runs = runs(&bodies.awake, crew);
+        crew.each(runs.clone().zip(Share::for_runs(&mut self.rests, runs, |id| id.index)), |(run, mut rests)| {
+            for id in run {
+                let (state, rest) = (&bodies.states[id.index()], &mut rests[id.index]);
+                let slack = if state.is_loaded { BOBBING_DISTANCE } else { RESTING_DISTANCE };
+                if state.distance_from(rest.at) > slack || !state.is_dynamic() {
+                    (rest.at, rest.steps) = (state.pose, 0);
+                } else {
+                    rest.steps = RESTING_STEPS.min(rest.steps + 1);
+                }
             }
-        }
+        });
     }
 
     pub fn put_islands_to_sleep(

@@ -2,9 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::manifold::Manifold;
 use crate::base::math::{Pose, Vec2};
-use crate::physics::bodies::{BodyState, GROUND, Surface};
+use crate::physics::bodies::{GROUND, Surface};
 use crate::physics::numbers::{larger, smaller};
 
 /// A new contact takes over an old one's impulses if the cosine of the angle between their normals is above this.
@@ -34,22 +33,16 @@ impl Contact {
 
     #[inline]
     pub fn new(
-        states: [&BodyState; 2],
         other: u32,
         pieces: [u32; 2],
-        manifold: Manifold,
+        normal: Vec2,
+        anchors: [[f32; 4]; 2],
         surfaces: [Surface; 2],
         belts: f32,
     ) -> Self {
-        let (own, theirs) = (states[0].pose, states[1].pose);
-        let anchors = manifold.points.map(|[on_own, on_theirs]| {
-            let a = own.rotation.unapply(on_own);
-            let b = theirs.rotation.unapply(on_theirs);
-            [a.x, a.y, b.x, b.y]
-        });
         let friction = (surfaces[0].friction * surfaces[1].friction).sqrt();
         let restitution = larger(surfaces[0].restitution, surfaces[1].restitution);
-        let plane = [manifold.normal.x, manifold.normal.y, friction, restitution];
+        let plane = [normal.x, normal.y, friction, restitution];
         Self { other, pieces, plane, anchors, impulses: [0.0, 0.0, 0.0, belts] }
     }
 
@@ -86,10 +79,16 @@ impl Contact {
         self.impulses[3] != 0.0 && self.impulses[2] != 0.0
     }
 
+    /// An owner's contacts are in the order of this.
+    #[inline]
+    fn key(&self) -> u128 {
+        u128::from(self.other) << 64 | u128::from(self.pieces[0]) << 32 | u128::from(self.pieces[1])
+    }
+
     /// Starts from the impulses of the same pieces' last contact: each old point hands its own to the nearer new one.
     #[inline]
     pub fn inherit(mut self, old: &[Contact]) -> Self {
-        let Ok(found) = old.binary_search_by_key(&self.pieces, |contact| contact.pieces) else { return self };
+        let Ok(found) = old.binary_search_by_key(&self.key(), Self::key) else { return self };
         let old = &old[found];
         if old.normal().dot(self.normal()) > SAME_NORMAL {
             for point in 0..2 {
@@ -101,6 +100,13 @@ impl Contact {
         }
         self
     }
+}
+
+/// Those of an owner's contacts that are with one other body.
+#[inline]
+pub fn contacts_with(contacts: &[Contact], other: u32) -> &[Contact] {
+    let rest = &contacts[contacts.partition_point(|contact| contact.other < other)..];
+    &rest[..rest.iter().take_while(|contact| contact.other == other).count()]
 }
 
 /// A circle rolls from piece to piece without a jolt, because the contacts that it has left hand their impulses to the

@@ -6,12 +6,15 @@
 use std::mem;
 
 use super::broad::BroadPhase;
-use super::contact::Contact;
+use super::contact::{Contact, contacts_with};
 use crate::base::math::{Pose, Rot, STEP_SECONDS, Vec2};
+use crate::base::workers::Crew;
 use crate::physics::aabb::Aabb;
 use crate::physics::bodies::{BodySet, BodyState};
+use crate::physics::collider::Collider;
 use crate::physics::constants::{MAX_BODY_SPEED, MAX_SPIN};
 use crate::physics::numbers::{smaller, within};
+use crate::physics::parallel::shares::{PerTask, Share, runs};
 
 /// A body keeps its contacts until some point of it has moved this far, in pixels.
 const REUSE_DISTANCE: f32 = 0.2;
@@ -26,11 +29,23 @@ pub struct Proxy {
     pub reach: Aabb,
     /// The radius of the collider's core. A body that moves less in a step cannot pass through anything.
     pub core_radius: f32,
+    pub is_dynamic: bool,
 }
 
 impl Proxy {
-    pub const NONE: Self =
-        Self { found_at: Pose { position: Vec2::ZERO, rotation: Rot::IDENTITY }, reach: Aabb::EMPTY, core_radius: 0.0 };
+    pub const NONE: Self = Self {
+        found_at: Pose { position: Vec2::ZERO, rotation: Rot::IDENTITY },
+        reach: Aabb::EMPTY,
+        core_radius: 0.0,
+        is_dynamic: false,
+    };
+
+    #[inline]
+    pub fn new(state: &BodyState, collider: &Collider) -> Self {
+        let (travel, swing) = travel_and_swing(state);
+        let reach = collider.rough_bounds_at(state.pose).swept(travel).grown(MARGIN / 2.0 + swing);
+        Self { found_at: state.pose, reach, core_radius: collider.core_radius, is_dynamic: state.is_dynamic() }
+    }
 }
 
 #[derive(Clone, Default)]
@@ -50,11 +65,20 @@ pub fn travel_and_swing(state: &BodyState) -> (Vec2, f32) {
     (velocity * STEP_SECONDS, smaller(state.spin.abs(), MAX_SPIN) * state.swing * STEP_SECONDS)
 }
 
-/// The contacts with one other body, which stand together.
+/// Whether a body has moved too far for its contacts, or is about to. A circle's contacts slide round it as it turns,
+/// so they are never reused.
 #[inline]
-fn contacts_with(contacts: &[Contact], other: u32) -> &[Contact] {
-    let rest = &contacts[contacts.partition_point(|contact| contact.other < other)..];
-    &rest[..rest.iter().take_while(|contact| contact.other == other).count()]
+fn has_strayed(state: &BodyState, proxy: &Proxy) -> bool {
+    let (travel, swing) = travel_and_swing(state);
+    let moved = state.distance_from(proxy.found_at);
+    moved + travel.x.abs() + travel.y.abs() + swing > if state.is_round() { 0.0 } else { REUSE_DISTANCE }
+}
+
+/// The bodies of a run that have gone stale, and those that need a new box.
+#[derive(Default)]
+pub struct Strays {
+    stale: Vec<u32>,
+    boxes: Vec<(u32, Aabb)>,
 }
 
 impl ContactGraph {
@@ -75,21 +99,42 @@ impl ContactGraph {
         if !mem::replace(&mut state.is_stale, true) {
             self.stale.push(index);
         }
-        let (travel, swing) = travel_and_swing(state);
-        let reach = collider.rough_bounds_at(state.pose).swept(travel).grown(MARGIN / 2.0 + swing);
-        self.proxies[index as usize] = Proxy { found_at: state.pose, reach, core_radius: collider.core_radius };
-        self.broad.cover(index, reach, travel);
+        self.proxies[index as usize] = Proxy::new(state, collider);
+        self.broad.cover(index, self.proxies[index as usize].reach, travel_and_swing(state).0);
     }
 
-    /// Does so if the body has moved too far for its contacts, or is about to. A circle's contacts slide round it
-    /// as it turns, so they are never reused.
+    /// Does so if the body has strayed from where they were found.
     #[inline]
     pub fn follow(&mut self, bodies: &mut BodySet, index: u32) {
-        let state = &bodies.states[index as usize];
-        let (travel, swing) = travel_and_swing(state);
-        let moved = state.distance_from(self.proxies[index as usize].found_at);
-        if moved + travel.x.abs() + travel.y.abs() + swing > if state.is_round() { 0.0 } else { REUSE_DISTANCE } {
+        if has_strayed(&bodies.states[index as usize], &self.proxies[index as usize]) {
             self.mark_stale(bodies, index);
+        }
+    }
+
+    /// The same for every awake body. They must be in order.
+    pub fn follow_awake(&mut self, bodies: &mut BodySet, strays: &mut PerTask<Strays>, crew: &Crew) {
+        let (BodySet { states, details, awake, .. }, broad) = (bodies, &self.broad);
+        let runs = runs(awake, crew);
+        let states = Share::for_runs(states, runs.clone(), |id| id.index);
+        let proxies = Share::for_runs(&mut self.proxies, runs.clone(), |id| id.index);
+        let tasks = strays.hand_out(runs.len()).zip(runs).zip(states.zip(proxies));
+        crew.each(tasks, |((strays, run), (mut states, mut proxies))| {
+            for index in run.iter().map(|id| id.index) {
+                let (state, proxy) = (&mut states[index], &mut proxies[index]);
+                if has_strayed(state, proxy) {
+                    if !mem::replace(&mut state.is_stale, true) {
+                        strays.stale.push(index);
+                    }
+                    *proxy = Proxy::new(state, &details[index as usize].collider);
+                    if let Some(roomy) = broad.new_box(index, proxy.reach, travel_and_swing(state).0) {
+                        strays.boxes.push((index, roomy));
+                    }
+                }
+            }
+        });
+        for strays in strays.iter_mut() {
+            self.stale.append(&mut strays.stale);
+            strays.boxes.drain(..).for_each(|(index, roomy)| self.broad.set_box(index, roomy));
         }
     }
 

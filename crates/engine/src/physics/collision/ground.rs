@@ -13,22 +13,26 @@ use crate::shape::Tracer;
 const WALL_KEYS: u32 = 4;
 
 /// The solid cells of the grid. Outside the world nothing is solid.
-pub(crate) trait Ground {
+pub(crate) trait Ground: Sync {
     fn is_solid(&self, x: i32, y: i32) -> bool;
     /// The 64 cells from `x` on, the first in bit 0.
     fn solid_bits(&self, x: i32, y: i32) -> u64;
     fn surface(&self, x: i32, y: i32) -> Surface;
 }
 
-/// What the ground is made of under a point of a segment.
-pub fn surface_under(ground: &impl Ground, segment: &Segment, point: Vec2) -> Surface {
-    if segment.key < WALL_KEYS {
+/// What the ground is made of under a point of the segment with this key and normal.
+pub fn surface_under(ground: &dyn Ground, key: u32, normal: Vec2, point: Vec2) -> Surface {
+    if key < WALL_KEYS {
         return Surface::WALL;
     }
     // The segment may run up to a pixel above or below the cells.
-    let mut cells = [0.5, 1.5, -0.5].into_iter().map(|depth| (point - segment.normal * depth).cell());
+    let mut cells = [0.5, 1.5, -0.5].into_iter().map(|depth| (point - normal * depth).cell());
     cells.find(|&(x, y)| ground.is_solid(x, y)).map_or(Surface::WALL, |(x, y)| ground.surface(x, y))
 }
+
+/// Cells whose colliders are out of date.
+#[derive(Clone, Copy)]
+pub struct Untraced(Rect);
 
 #[derive(Clone, Default)]
 struct ChunkCollider {
@@ -67,7 +71,7 @@ impl GroundColliders {
 
     /// Whether a cell is solid, or beyond a wall.
     #[inline]
-    pub fn is_blocked(&self, ground: &impl Ground, x: i32, y: i32) -> bool {
+    pub fn is_blocked(&self, ground: &dyn Ground, x: i32, y: i32) -> bool {
         if self.world.contains(x, y) {
             // Most bodies are in the open, where the chunk's answer saves a wait for the grid's memory.
             let chunk = &self.colliders[self.colliders.chunks().at(x, y)];
@@ -80,13 +84,11 @@ impl GroundColliders {
         }
     }
 
-    /// Replaces `found` with the segments that overlap `near`, in the order of their keys.
-    pub fn gather(&mut self, ground: &impl Ground, near: Aabb, found: &mut Vec<Segment>) {
-        found.clear();
+    pub fn trace(&mut self, ground: &dyn Ground, Untraced(cells): Untraced) {
         let chunks = self.colliders.chunks();
-        for chunk in chunks.over(near.cells().grown(1)) {
-            let collider = &mut self.colliders[chunk];
-            if !collider.is_current {
+        for chunk in chunks.over(cells) {
+            if !self.colliders[chunk].is_current {
+                let collider = &mut self.colliders[chunk];
                 let Rect { left, top, .. } = chunks.cells_of(chunk);
                 let bits = |x: i32, y: i32| ground.solid_bits(left + x, top + y);
                 self.tracer.load(CHUNK, CHUNK, bits, |x, y| ground.is_solid(left + x, top + y));
@@ -97,11 +99,26 @@ impl GroundColliders {
                 });
                 (collider.has_solids, collider.is_current) = (self.tracer.has_solids(), true);
             }
-            found.extend(collider.segments.iter().filter(|segment| segment.bounds().overlaps(near)));
         }
-        join_chains(found);
-        self.add_walls(near, found);
-        found.sort_unstable_by_key(|segment| (segment.key, segment.from.x.to_bits(), segment.from.y.to_bits()));
+    }
+
+    /// Replaces `found` with the segments that overlap `near`, in the order of their keys. Returns false only if
+    /// nothing there is solid or beyond a wall.
+    #[inline]
+    pub fn gather(&self, near: Aabb, found: &mut Vec<Segment>) -> Result<bool, Untraced> {
+        found.clear();
+        let (cells, mut is_current) = (near.cells().grown(1), true);
+        let mut has_solids = !Aabb::of_cells(self.world).contains(near);
+        self.colliders.chunks().over(cells).map(|chunk| &self.colliders[chunk]).for_each(|collider| {
+            (is_current, has_solids) = (is_current & collider.is_current, has_solids | collider.has_solids);
+            collider.segments.iter().filter(|segment| segment.bounds().overlaps(near)).for_each(|s| found.push(*s));
+        });
+        if has_solids && is_current {
+            join_chains(found);
+            self.add_walls(near, found);
+            found.sort_unstable_by_key(|segment| (segment.key, segment.from.x.to_bits(), segment.from.y.to_bits()));
+        }
+        if is_current { Ok(has_solids) } else { Err(Untraced(cells)) }
     }
 
     /// Each wall is cut to the length that is needed, so that a long one costs no precision.

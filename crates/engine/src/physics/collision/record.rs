@@ -46,8 +46,8 @@ impl ContactGraph {
         let reach = Aabb { min: cache.reach[0].into(), max: cache.reach[1].into() };
         let widest = Aabb::around([state.pose.position]).grown(2.0 * (state.radius + MAX_BODY_SPEED * STEP_SECONDS));
         require(reach.overlaps(reach) && widest.contains(reach), "a body's bounds", "are not around it")?;
-        let core_radius = bodies.details[index as usize].collider.core_radius;
-        self.proxies[index as usize] = Proxy { found_at: checked_pose(cache.found_at)?, reach, core_radius };
+        let proxy = Proxy::new(state, &bodies.details[index as usize].collider);
+        self.proxies[index as usize] = Proxy { found_at: checked_pose(cache.found_at)?, reach, ..proxy };
         Ok(())
     }
 

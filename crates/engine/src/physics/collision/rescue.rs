@@ -14,11 +14,9 @@ const SEARCH_DISTANCE: f32 = 32.0;
 /// In order of preference.
 const WAYS_OUT: [(i32, i32); 8] = [(0, -1), (-1, 0), (1, 0), (0, 1), (-1, -1), (1, -1), (-1, 1), (1, 1)];
 
-pub fn check_burial(index: u32, bodies: &mut BodySet, colliders: &GroundColliders, ground: &impl Ground) {
+/// The velocity at which a dynamic body leaves the ground, if it is within it.
+pub fn escape_of(index: u32, bodies: &BodySet, colliders: &GroundColliders, ground: &dyn Ground) -> Option<Vec2> {
     let state = &bodies.states[index as usize];
-    if !state.is_dynamic() {
-        return;
-    }
     let (x, y) = state.pose.to_world(bodies.details[index as usize].collider.core).cell();
     // The outline may be a pixel off the cells, so one cell tells nothing. Between all of these and none of them,
     // a body stays as it was.
@@ -29,12 +27,11 @@ pub fn check_burial(index: u32, bodies: &mut BodySet, colliders: &GroundCollider
             .all(|(dx, dy)| colliders.is_blocked(ground, x.saturating_add(*dx), y.saturating_add(*dy)) == blocked)
     };
     let is_buried = if state.is_buried { !are_all(x, y, false) } else { are_all(x, y, true) };
-    if is_buried {
+    is_buried.then(|| {
         let farthest = (state.radius + SEARCH_DISTANCE) as i32;
         let mut ways = (1..=farthest).flat_map(|distance| WAYS_OUT.map(|way| (way, distance)));
         let way = ways.find(|&((dx, dy), far)| are_all(x.saturating_add(dx * far), y.saturating_add(dy * far), false));
         let direction = way.map_or(Vec2::ZERO, |((dx, dy), _)| Vec2::new(dx as f32, dy as f32).normalized());
-        bodies.details[index as usize].escape = direction * ESCAPE_SPEED;
-    }
-    bodies.states[index as usize].is_buried = is_buried;
+        direction * ESCAPE_SPEED
+    })
 }

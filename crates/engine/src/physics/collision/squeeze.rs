@@ -2,8 +2,8 @@
 
 use super::contact::Contact;
 use super::graph::ContactGraph;
-use crate::base::math::Pose;
-use crate::physics::bodies::{BodySet, GROUND, Motion};
+use crate::base::math::{Pose, Rot, Vec2};
+use crate::physics::bodies::{BodySet, BodyState, GROUND, Motion};
 use crate::physics::handles::BodyId;
 use crate::physics::numbers::smaller;
 
@@ -23,51 +23,54 @@ pub(crate) struct Crush {
     pub by: BodyId,
 }
 
-/// The bodies that were solved in this step, and where each was before it.
+/// Where each awake body was before the step, in the order of their slots.
 #[derive(Clone, Copy)]
-pub struct BodyMoves<'a> {
-    pub bodies: &'a [BodyId],
-    pub start_poses: &'a [Pose],
-}
+pub struct StartPoses<'a>(pub &'a [Pose]);
 
-impl BodyMoves<'_> {
-    pub fn start_of(self, bodies: &BodySet, index: u32) -> Pose {
-        let place = self.bodies.binary_search_by_key(&index, |id| id.index);
-        place.map_or(bodies.states[index as usize].pose, |place| self.start_poses[place])
+impl StartPoses<'_> {
+    #[inline]
+    pub fn of(self, state: &BodyState) -> Pose {
+        *self.0.get((state.slot as usize).wrapping_sub(1)).unwrap_or(&state.pose)
     }
 }
 
 /// The pose at which a body's contact points are now. Those of a circle do not turn with it.
-fn contact_pose(bodies: &BodySet, index: u32, start: Pose) -> Pose {
-    let state = &bodies.states[index as usize];
+fn contact_pose(state: &BodyState, start: Pose) -> Pose {
     if state.is_round() { Pose { rotation: start.rotation, ..state.pose } } else { state.pose }
 }
 
-/// Puts each body back out of the ground by as much as it sank too deep in this step.
-pub fn keep_out_of_ground(moves: BodyMoves<'_>, bodies: &mut BodySet, graph: &ContactGraph) {
-    let ground = bodies.states[GROUND as usize].pose;
-    for (id, &start) in moves.bodies.iter().zip(moves.start_poses) {
-        for contact in graph.contacts[id.index()].iter().take_while(|contact| contact.other == GROUND) {
-            let allowed = smaller(contact.gap([start, ground]), -MAX_SINKING);
-            let excess = allowed - contact.gap([contact_pose(bodies, id.index, start), ground]);
-            if excess > 0.0 && !bodies.states[id.index()].is_buried {
-                bodies.states[id.index()].pose.position -= contact.normal() * excess;
-            }
+/// Puts a body back out of the ground by as much as it sank too deep in this step.
+#[inline]
+pub fn keep_out_of_ground(state: &mut BodyState, start: Pose, contacts: &[Contact]) {
+    let ground = Pose { position: Vec2::ZERO, rotation: Rot::IDENTITY };
+    for contact in contacts.iter().take_while(|contact| contact.other == GROUND) {
+        let allowed = smaller(contact.gap([start, ground]), -MAX_SINKING);
+        let excess = allowed - contact.gap([contact_pose(state, start), ground]);
+        if excess > 0.0 && !state.is_buried {
+            state.pose.position -= contact.normal() * excess;
         }
     }
 }
 
-/// Replaces `crushes` with one for each pair, in order.
-pub fn find_crushes(moves: BodyMoves<'_>, bodies: &BodySet, graph: &ContactGraph, crushes: &mut Vec<Crush>) {
+/// Replaces `crushes` with one for each pair, in order. `suspects` are in order, and include the kinematic bodies.
+pub fn find_crushes(
+    suspects: &[u32],
+    starts: StartPoses<'_>,
+    bodies: &BodySet,
+    graph: &ContactGraph,
+    crushes: &mut Vec<Crush>,
+) {
     crushes.clear();
-    for (&by, &start) in moves.bodies.iter().zip(moves.start_poses) {
-        if bodies.states[by.index()].motion != Motion::Kinematic {
+    for &index in suspects {
+        let (by, crusher) = (bodies.id(index), &bodies.states[index as usize]);
+        if crusher.motion != Motion::Kinematic {
             continue;
         }
         for &owner in graph.broad.neighbours(by.index) {
             let is_crushing = |contact: &Contact| {
-                let before = [moves.start_of(bodies, owner), start];
-                let after = [contact_pose(bodies, owner, before[0]), contact_pose(bodies, by.index, start)];
+                let own = &bodies.states[owner as usize];
+                let before = [starts.of(own), starts.of(crusher)];
+                let after = [contact_pose(own, before[0]), contact_pose(crusher, before[1])];
                 let (depth, advance) = (-contact.gap(after), contact.gap(before) - contact.gap([before[0], after[1]]));
                 let slack = smaller(STEPS_TO_GIVE_WAY * advance, graph.proxies[owner as usize].core_radius);
                 advance > 0.0

@@ -3,7 +3,7 @@
 use std::f32::consts::{PI, TAU};
 
 use super::definition::{JointLimits, JointMotor, JointState};
-use crate::base::math::{Pose, Vec2};
+use crate::base::math::{Pose, Vec2, floor};
 use crate::physics::bodies::BodySet;
 use crate::physics::numbers::angle_between;
 
@@ -58,12 +58,14 @@ impl LiveJoint {
     }
 
     /// In radians.
+    #[inline]
     pub fn angle_at(&self, [a, b]: [Pose; 2]) -> f32 {
         let drift = angle_between(a.rotation, b.rotation) - self.rest_angle - self.angle;
-        self.angle + (drift - TAU * libm::floorf((drift + PI) / TAU))
+        self.angle + (drift - TAU * floor((drift + PI) / TAU) as f32)
     }
 
     /// The direction of the row `ALONG`, given the second body's pose and the way from its anchor to the first's.
+    #[inline]
     pub fn direction(&self, second: Pose, span: Vec2) -> Vec2 {
         if self.state.kind.has_axis() {
             second.rotation.apply(self.axis)
@@ -118,16 +120,19 @@ impl LiveJoint {
     }
 
     /// The way to move on which its limits and its spring act.
+    #[inline]
     pub fn free_row(&self) -> usize {
         if self.state.kind.turns() && !self.state.kind.has_axis() { TURN } else { ALONG }
     }
 
     /// The way to move that its motor drives.
+    #[inline]
     pub fn driven_row(&self) -> usize {
         if self.state.kind.turns() { TURN } else { ALONG }
     }
 
     /// The motor of a rope or a rigid rod, which changes its length, and the lengths that it may reach.
+    #[inline]
     pub fn winch(&self) -> Option<(JointMotor, JointLimits)> {
         let motor = self.state.motor.filter(|_| self.state.kind.has_length() && self.state.spring.is_none())?;
         Some((motor, self.state.limits.unwrap_or(JointLimits { min: SHORTEST_WINCH, max: f32::MAX })))

@@ -3,12 +3,13 @@
 //! `a` is a contact's owner and `b` the other body. An *arm* is the torque on a body from a unit force at the contact.
 
 use super::compliance::Compliance;
-use super::lanes::{Column, FloatLanes, LANES, Quad};
+use super::movers::Movers;
 use crate::base::bits::set_bits;
 use crate::base::prefetch::prefetch;
 use crate::physics::bodies::BodyState;
 use crate::physics::collision::contact::Contact;
 use crate::physics::constants::SUBSTEP_SECONDS;
+use crate::physics::parallel::lanes::{Column, FloatLanes, LANES, Quad};
 
 /// Stiffer contacts jitter in tall stacks at four substeps.
 const CONTACT: Compliance = Compliance::new(30.0, 10.0);
@@ -32,27 +33,18 @@ pub struct Members {
     pub restitution: Column,
 }
 
-/// Where a contact is among the batches.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct ContactLane {
-    pub batch: usize,
-    pub lane: usize,
-}
-
-impl ContactLane {
-    /// In order, the contacts of the chosen batches that closed faster than `speed` and were stopped.
-    pub fn struck(members: &[Members], speed: f32, is_chosen: impl Fn(&Members) -> bool) -> impl Iterator<Item = Self> {
-        members.iter().enumerate().filter(move |(_, members)| is_chosen(members)).flat_map(move |(batch, members)| {
-            let is_hit = |point: usize, lane: usize| {
-                (members.approach[point].0[lane] > speed) & (members.totals[point].0[lane] > 0.0)
-            };
-            let lanes = (0..LANES).fold(0, |lanes, lane| lanes | u64::from(is_hit(0, lane) | is_hit(1, lane)) << lane);
-            set_bits(lanes).map(move |lane| Self { batch, lane })
-        })
-    }
-}
-
 impl Members {
+    /// The lanes whose contacts closed faster than `speed` and were stopped.
+    #[inline]
+    pub fn struck(&self, speed: f32) -> impl Iterator<Item = usize> + use<> {
+        let mut bits = [0_u32; LANES];
+        for (lane, bit) in bits.iter_mut().enumerate() {
+            let is_hit = |point: usize| (self.approach[point].0[lane] > speed) & (self.totals[point].0[lane] > 0.0);
+            *bit = u32::from(is_hit(0) | is_hit(1)).wrapping_neg() & 1 << lane;
+        }
+        set_bits(bits.into_iter().fold(0, |all, bit| all | bit).into())
+    }
+
     pub fn contact<'a>(&self, lane: usize, contacts: &'a [Vec<Contact>]) -> &'a Contact {
         &contacts[self.owners[lane] as usize][self.places[lane] as usize]
     }
@@ -78,6 +70,8 @@ pub struct ContactAxis {
 pub struct Batch {
     pub a: [u32; LANES],
     pub b: [u32; LANES],
+    /// Whether a body that can move may be in several lanes.
+    pub has_hub: bool,
     pub normal: [Column; 2],
     pub points: [ContactAxis; 2],
     pub gaps: [Column; 2],
@@ -108,8 +102,19 @@ impl<L: FloatLanes> Pair<L> {
 
     #[inline(always)]
     fn scatter(self, batch: &Batch, velocities: &mut [Quad]) {
-        self.lanes.scatter(velocities, &batch.a, self.a);
-        self.lanes.scatter(velocities, &batch.b, self.b);
+        let lanes = self.lanes;
+        if !batch.has_hub {
+            lanes.scatter(velocities, &batch.a, self.a);
+            return lanes.scatter(velocities, &batch.b, self.b);
+        }
+        let (old, zero) = (Self::gather(lanes, batch, velocities), lanes.splat(0.0));
+        for (slots, old, new) in [(&batch.a, old.a, self.a), (&batch.b, old.b, self.b)] {
+            let changes = lanes.to_rows([new[0] - old[0], new[1] - old[1], new[2] - old[2], zero]);
+            for (&slot, change) in slots.iter().zip(changes) {
+                let velocity = &mut velocities[slot as usize];
+                *velocity = std::array::from_fn(|part| velocity[part] + change[part]);
+            }
+        }
     }
 
     /// How fast the centres part along a direction.
@@ -174,8 +179,7 @@ impl Batch {
         members: &mut Members,
         contacts: &[Vec<Contact>],
         states: &[BodyState],
-        velocities: &[Quad],
-        inverse_inertias: &[f32],
+        movers: &Movers<'_>,
     ) {
         let mut own = [&Contact::NONE; LANES];
         let mut poses = [[[0.0; 4]; LANES]; 2];
@@ -184,10 +188,10 @@ impl Batch {
             own[lane] = contacts[owner].get(members.places[lane] as usize).unwrap_or(&Contact::NONE);
             poses[0][lane] = pose_row(&states[owner]);
             poses[1][lane] = pose_row(&states[own[lane].other as usize]);
-            self.inverse_inertias[0].0[lane] = inverse_inertias[self.a[lane] as usize];
-            self.inverse_inertias[1].0[lane] = inverse_inertias[self.b[lane] as usize];
+            self.inverse_inertias[0].0[lane] = movers.inverse_inertias[self.a[lane] as usize];
+            self.inverse_inertias[1].0[lane] = movers.inverse_inertias[self.b[lane] as usize];
         }
-        let pair = Pair::gather(lanes, self, velocities);
+        let pair = Pair::gather(lanes, self, movers.starts);
         let ([ax, ay, a_cos, a_sin], [bx, by, b_cos, b_sin]) = (lanes.to_lanes(poses[0]), lanes.to_lanes(poses[1]));
         let [nx, ny, friction, restitution] = lanes.rows(|lane| own[lane].plane);
         let impulses = lanes.rows(|lane| own[lane].impulses);
@@ -305,15 +309,9 @@ impl Batch {
         self.points.iter_mut().chain([&mut self.tangent]).for_each(|axis| axis.impulse.0[lane] = 0.0);
     }
 
-    /// Keeps the impulses for the next step.
-    #[inline(always)]
-    pub fn finish<L: FloatLanes>(&self, lanes: L, members: &Members, contacts: &mut [Vec<Contact>]) {
-        let (first, second) = (lanes.load(&self.points[0].impulse), lanes.load(&self.points[1].impulse));
-        let rows = lanes.to_rows([first, second, lanes.load(&self.tangent.impulse), lanes.load(&self.belts)]);
-        for (lane, row) in rows.into_iter().enumerate() {
-            if let Some(contact) = contacts[members.owners[lane] as usize].get_mut(members.places[lane] as usize) {
-                contact.impulses = row;
-            }
-        }
+    /// Along the normal at each point, and along the tangent.
+    #[inline]
+    pub fn impulses(&self, lane: usize) -> [f32; 3] {
+        [self.points[0].impulse.0[lane], self.points[1].impulse.0[lane], self.tangent.impulse.0[lane]]
     }
 }

@@ -15,43 +15,43 @@ pub struct BearingSolver {
 }
 
 impl BearingSolver {
-    pub fn prepare(&mut self, loads: &Loads, bodies: &BodySet, movers: &Movers) {
+    pub fn prepare<'a>(
+        &mut self,
+        loads: &Loads,
+        bodies: &BodySet,
+        loaded: impl Iterator<Item = &'a u32>,
+        movers: &Movers<'_>,
+    ) {
         self.rows.clear();
-        for &body in &movers.loaded {
+        for &body in loaded {
             let Some(loose) = &loads.on[body as usize] else { continue };
             for (place, &(bearing, impulses)) in loose.bearings.iter().enumerate() {
                 let partner = bearing.partner.filter(|&id| bodies.contains(id)).map_or(GROUND, |id| id.index);
                 let states = [body, partner].map(|index| &bodies.states[index as usize]);
+                let slots = [body, partner].map(|index| movers.slot_of(index));
                 // A partner's riders lie on its top, where clockwise is to the right.
                 let [own_belt, other_belt] = [body, partner].map(|index| bodies.details[index as usize].surface_speed);
                 let belts = bearing.normal.perp() * -own_belt - Vec2::new(other_belt, 0.0);
                 let axes = [bearing.normal, bearing.normal.perp()].map(|direction| {
                     let arms = states.map(|state| (bearing.point - state.pose.position).cross(direction));
                     let yields = [0, 1].map(|end| {
-                        let (inverse_mass, inverse_inertia) = movers.inverse_mass_and_inertia(states[end].slot);
+                        let (inverse_mass, inverse_inertia) = movers.inverse_mass_and_inertia(slots[end]);
                         inverse_mass + arms[end] * arms[end] * inverse_inertia
                     });
                     BearingAxis { direction, arms, mass: 1.0 / (yields[0] + yields[1]), speed: belts.dot(direction) }
                 });
-                self.rows.push(BearingRow {
-                    body,
-                    place,
-                    slots: states.map(|state| state.slot),
-                    bearing,
-                    axes,
-                    impulses,
-                });
+                self.rows.push(BearingRow { body, place, slots, bearing, axes, impulses });
             }
         }
     }
 
     /// Applies the impulses that the last step ended with.
-    pub fn warm_start(&self, movers: &mut Movers) {
+    pub fn warm_start(&self, movers: &mut Movers<'_>) {
         self.rows.iter().for_each(|row| row.warm_start(movers));
     }
 
     /// Runs after the contacts, in both passes of every substep.
-    pub fn solve(&mut self, movers: &mut Movers) {
+    pub fn solve(&mut self, movers: &mut Movers<'_>) {
         self.rows.iter_mut().for_each(|row| row.solve(movers));
     }
 
@@ -85,18 +85,18 @@ struct BearingAxis {
 }
 
 impl BearingRow {
-    fn warm_start(&self, movers: &mut Movers) {
+    fn warm_start(&self, movers: &mut Movers<'_>) {
         (0..2).for_each(|axis| self.apply(movers, axis, self.impulses[axis]));
     }
 
-    fn solve(&mut self, movers: &mut Movers) {
+    fn solve(&mut self, movers: &mut Movers<'_>) {
         let Bearing { max_force, friction, .. } = self.bearing;
         self.stop(movers, 0, |impulse| smaller(larger(impulse, 0.0), max_force * SUBSTEP_SECONDS));
         let limit = friction * self.impulses[0];
         self.stop(movers, 1, |impulse| within(impulse, limit));
     }
 
-    fn stop(&mut self, movers: &mut Movers, axis: usize, bounded: impl Fn(f32) -> f32) {
+    fn stop(&mut self, movers: &mut Movers<'_>, axis: usize, bounded: impl Fn(f32) -> f32) {
         let BearingAxis { direction, arms, mass, speed } = self.axes[axis];
         let [own, other] = [0, 1].map(|end| {
             let (velocity, spin) = movers.velocity(self.slots[end]);
@@ -107,7 +107,7 @@ impl BearingRow {
         self.apply(movers, axis, change);
     }
 
-    fn apply(&self, movers: &mut Movers, axis: usize, impulse: f32) {
+    fn apply(&self, movers: &mut Movers<'_>, axis: usize, impulse: f32) {
         let BearingAxis { direction, arms, .. } = self.axes[axis];
         movers.apply(self.slots[0], direction * impulse, arms[0] * impulse);
         movers.apply(self.slots[1], direction * -impulse, arms[1] * -impulse);

@@ -5,13 +5,14 @@
 
 use std::collections::VecDeque;
 
-use super::batch::{Batch, ContactLane, Members};
-use super::lanes::LANES;
+use super::batch::Members;
 use super::movers::Movers;
+use super::region::Region;
 use crate::base::math::Vec2;
 use crate::physics::collision::contact::Contact;
 use crate::physics::constants::SUBSTEP_SECONDS;
 use crate::physics::numbers::larger;
+use crate::physics::parallel::lanes::LANES;
 
 /// A contact bounces if it closes faster than gravity could make it in this many seconds, so that hopping ends.
 const SHORTEST_FALL: f32 = 0.125;
@@ -25,6 +26,20 @@ const ELASTIC: f32 = 0.5;
 const TOUCHING: f32 = 0.05;
 /// A light body between two heavy ones rattles for long. The substeps of the next step stop what is left.
 const BOUNCES_PER_CONTACT: usize = 16;
+
+/// Where a contact is among the batches.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct ContactLane {
+    region: usize,
+    batch: usize,
+    lane: usize,
+}
+
+/// Each batch that may have a contact with restitution, with the region and the place that it has.
+fn bouncy_batches(regions: &[Region]) -> impl Iterator<Item = (usize, usize, &Members)> {
+    let bouncy = regions.iter().enumerate().filter(|(_, region)| region.may_bounce);
+    bouncy.flat_map(|(number, region)| region.members.iter().enumerate().map(move |(batch, own)| (number, batch, own)))
+}
 
 /// One contact.
 #[derive(Clone, Copy)]
@@ -43,11 +58,12 @@ struct Bouncer {
 }
 
 impl Bouncer {
-    fn new(at: ContactLane, batches: &[Batch], members: &[Members]) -> Self {
+    fn new(at: ContactLane, regions: &[Region]) -> Self {
+        let Region { batches, members, first_slot, .. } = &regions[at.region];
         let (batch, members, lane) = (&batches[at.batch], &members[at.batch], at.lane);
         Self {
             at,
-            slots: [batch.a[lane], batch.b[lane]],
+            slots: [first_slot + batch.a[lane], first_slot + batch.b[lane]],
             normal: Vec2::new(batch.normal[0].0[lane], batch.normal[1].0[lane]),
             restitution: members.restitution.0[lane],
             points: batch.points.map(|axis| ([axis.arm_a.0[lane], axis.arm_b.0[lane]], axis.mass.0[lane])),
@@ -57,20 +73,20 @@ impl Bouncer {
         }
     }
 
-    fn parting(&self, point: usize, movers: &Movers) -> f32 {
+    fn parting(&self, point: usize, movers: &Movers<'_>) -> f32 {
         let ([(velocity_a, spin_a), (velocity_b, spin_b)], [arm_a, arm_b]) =
             (self.slots.map(|slot| movers.velocity(slot)), self.points[point].0);
         (velocity_b - velocity_a).dot(self.normal) + spin_b * arm_b - spin_a * arm_a
     }
 
-    fn push(&mut self, point: usize, impulse: f32, movers: &mut Movers) {
+    fn push(&mut self, point: usize, impulse: f32, movers: &mut Movers<'_>) {
         let [arm_a, arm_b] = self.points[point].0;
         self.impulses[point] += impulse;
         movers.apply(self.slots[0], self.normal * -impulse, arm_a * -impulse);
         movers.apply(self.slots[1], self.normal * impulse, arm_b * impulse);
     }
 
-    fn approach_targets(&mut self, movers: &mut Movers) {
+    fn approach_targets(&mut self, movers: &mut Movers<'_>) {
         for point in 0..2 {
             if let Some(target) = self.targets[point] {
                 let impulse = self.points[point].1 * (target - self.parting(point, movers));
@@ -80,8 +96,9 @@ impl Bouncer {
     }
 
     /// Whether it bore next to nothing before this step. One that holds something up does not let go to pass a blow on.
-    fn was_idle(&self, members: &[Members], contacts: &[Vec<Contact>]) -> bool {
-        let [first, second, ..] = members[self.at.batch].contact(self.at.lane, contacts).impulses;
+    fn was_idle(&self, regions: &[Region], contacts: &[Vec<Contact>]) -> bool {
+        let [first, second, ..] =
+            regions[self.at.region].members[self.at.batch].contact(self.at.lane, contacts).impulses;
         first + second <= 0.01 * (self.impulses[0] + self.impulses[1])
     }
 
@@ -91,7 +108,7 @@ impl Bouncer {
 
     /// The speed at which a point leaves: by how fast it was when it got where it is, not when the step began. A
     /// velocity is that of the middle of the last substep, hence the halves.
-    fn aim(&mut self, point: usize, approach: f32, fallen: f32, movers: &Movers) {
+    fn aim(&mut self, point: usize, approach: f32, fallen: f32, movers: &Movers<'_>) {
         let gain = (movers.gain(self.slots[0]) - movers.gain(self.slots[1])).dot(self.normal);
         let before = approach + 0.5 * gain;
         let speed = larger(before * before + 2.0 * gain / SUBSTEP_SECONDS * fallen, 0.0).sqrt();
@@ -112,18 +129,11 @@ pub struct Bounces {
 
 impl Bounces {
     /// `contacts` still hold the impulses of the step before.
-    pub fn apply(
-        &mut self,
-        batches: &mut [Batch],
-        members: &mut [Members],
-        contacts: &[Vec<Contact>],
-        gravity: f32,
-        movers: &mut Movers,
-    ) {
-        self.find_struck(batches, members, gravity, movers);
+    pub fn apply(&mut self, regions: &mut [Region], contacts: &[Vec<Contact>], gravity: f32, movers: &mut Movers<'_>) {
+        self.find_struck(regions, gravity, movers);
         self.elastic.clear();
         if self.struck.iter().any(|bouncer| bouncer.restitution >= ELASTIC) {
-            self.find_elastic(batches, members, contacts, movers);
+            self.find_elastic(regions, contacts, movers);
             self.undo_dragging(movers);
         }
         for _ in 0..ROUNDS {
@@ -137,25 +147,29 @@ impl Bounces {
         for bouncer @ Bouncer { at, impulses, .. } in reached.chain(&self.struck) {
             let is_closing =
                 |point: usize| bouncer.touches[point] && bouncer.parting(point, movers) < -0.1 * SLOWEST_BOUNCE;
-            if bouncer.was_idle(members, contacts) && !is_closing(0) && !is_closing(1) {
-                batches[at.batch].forget_impulses(at.lane);
+            if bouncer.was_idle(regions, contacts) && !is_closing(0) && !is_closing(1) {
+                regions[at.region].batches[at.batch].forget_impulses(at.lane);
             }
-            for (total, &impulse) in members[at.batch].totals.iter_mut().zip(impulses) {
+            for (total, &impulse) in regions[at.region].members[at.batch].totals.iter_mut().zip(impulses) {
                 total.0[at.lane] = impulse;
             }
         }
     }
 
-    fn find_struck(&mut self, batches: &[Batch], members: &[Members], gravity: f32, movers: &Movers) {
+    fn find_struck(&mut self, regions: &[Region], gravity: f32, movers: &Movers<'_>) {
         self.struck.clear();
-        for at in ContactLane::struck(members, SLOWEST_BOUNCE, |members| members.restitution.0 != [0.0; LANES]) {
-            let (mut bouncer, own) = (Bouncer::new(at, batches, members), &members[at.batch]);
+        let lanes = bouncy_batches(regions).filter(|(.., own)| own.restitution.0 != [0.0; LANES]).flat_map(
+            |(region, batch, own)| {
+                own.struck(SLOWEST_BOUNCE).map(move |lane| (ContactLane { region, batch, lane }, own))
+            },
+        );
+        for (at, own) in lanes {
+            let (mut bouncer, batch) = (Bouncer::new(at, regions), &regions[at.region].batches[at.batch]);
             let approaches = own.approach.map(|approach| approach.0[at.lane]);
             let is_hit = |point: usize| bouncer.impulses[point] > 0.0 && bouncer.is_fast(approaches[point], gravity);
             if bouncer.restitution > 0.0 && (is_hit(0) || is_hit(1)) {
                 for point in (0..2).filter(|&point| own.totals[point].0[at.lane] > 0.0) {
-                    let fallen =
-                        larger(own.gaps[point].0[at.lane], 0.0) - larger(batches[at.batch].gaps[point].0[at.lane], 0.0);
+                    let fallen = larger(own.gaps[point].0[at.lane], 0.0) - larger(batch.gaps[point].0[at.lane], 0.0);
                     bouncer.aim(point, approaches[point], fallen, movers);
                 }
                 self.struck.push(bouncer);
@@ -163,12 +177,12 @@ impl Bounces {
         }
     }
 
-    fn find_elastic(&mut self, batches: &[Batch], members: &[Members], contacts: &[Vec<Contact>], movers: &Movers) {
+    fn find_elastic(&mut self, regions: &[Region], contacts: &[Vec<Contact>], movers: &Movers<'_>) {
         self.by_slot.clear();
-        for (batch, own) in members.iter().enumerate() {
+        for (region, batch, own) in bouncy_batches(regions) {
             for lane in (0..LANES).filter(|&lane| own.restitution.0[lane] >= ELASTIC) {
-                let bouncer = Bouncer::new(ContactLane { batch, lane }, batches, members);
-                if bouncer.touches != [false; 2] && bouncer.was_idle(members, contacts) {
+                let bouncer = Bouncer::new(ContactLane { region, batch, lane }, regions);
+                if bouncer.touches != [false; 2] && bouncer.was_idle(regions, contacts) {
                     let moving =
                         bouncer.slots.into_iter().filter(|&slot| movers.inverse_mass_and_inertia(slot).0 > 0.0);
                     self.by_slot.extend(moving.map(|slot| (slot, self.elastic.len())));
@@ -187,7 +201,7 @@ impl Bounces {
     }
 
     /// Takes back what the contacts that the blow reached bore in this step.
-    fn undo_dragging(&mut self, movers: &mut Movers) {
+    fn undo_dragging(&mut self, movers: &mut Movers<'_>) {
         self.start_from_struck();
         while let Some(slot) = self.waiting.pop_front() {
             for place in places_of(&self.by_slot, slot) {
@@ -203,7 +217,7 @@ impl Bounces {
         }
     }
 
-    fn pass_on(&mut self, gravity: f32, movers: &mut Movers) {
+    fn pass_on(&mut self, gravity: f32, movers: &mut Movers<'_>) {
         self.start_from_struck();
         let mut left = BOUNCES_PER_CONTACT * self.elastic.iter().filter(|(_, is_reached)| *is_reached).count();
         while let Some(slot) = self.waiting.pop_front().filter(|_| left > 0) {

@@ -1,7 +1,7 @@
 //! Collisions fast enough to be reported.
 
-use super::batch::{Batch, ContactLane, Members};
-use super::movers::Movers;
+use super::batch::Members;
+use super::movers::{Movers, start_velocity};
 use crate::base::math::Vec2;
 use crate::physics::bodies::{BodySet, GROUND};
 use crate::physics::collision::contact::Contact;
@@ -28,42 +28,43 @@ pub(crate) struct Impact {
     pub velocities_before: [Vec2; 2],
 }
 
-/// Replaces `impacts` with one for each pair, in order.
-pub fn report_impacts(
-    batches: &[Batch],
-    members: &[Members],
+/// Tells `note` of each lane in which there was one.
+#[inline]
+pub fn note_impacts(
+    members: &Members,
     contacts: &[Vec<Contact>],
     bodies: &BodySet,
-    movers: &Movers,
-    impacts: &mut Vec<Impact>,
+    movers: &Movers<'_>,
+    mut note: impl FnMut(usize, Impact),
 ) {
-    impacts.clear();
-    for ContactLane { batch, lane } in ContactLane::struck(members, IMPACT_SPEED, |_| true) {
-        let impact = impact_in(&batches[batch], &members[batch], lane, contacts, bodies, movers);
+    for lane in members.struck(IMPACT_SPEED) {
+        let impact = impact_in(members, lane, contacts, bodies, movers);
         // A body whose numbers have run away reports nothing.
         if impact.impulse.is_finite() && impact.point.length() < 2.0 * MAX_BODY_COORDINATE {
-            impacts.push(impact);
+            note(lane, impact);
         }
     }
-    // The rest of the key settles ties, which an unstable sort would settle differently on another platform.
-    let key = |impact: &Impact| [impact.speed, impact.impulse, impact.point.x, impact.point.y].map(|v| !v.to_bits());
-    impacts.sort_unstable_by_key(|impact| (impact.body, impact.other, key(impact)));
-    impacts.dedup_by(|slower, fastest| {
-        let is_same_pair = (slower.body, slower.other) == (fastest.body, fastest.other);
-        if is_same_pair {
-            fastest.impulse += slower.impulse;
-        }
-        is_same_pair
-    });
 }
 
+/// A pair has one impact: the fastest, with the impulses of all. Pairs must come in order.
+#[inline]
+pub fn add_impact(impacts: &mut Vec<Impact>, new: Impact) {
+    match impacts.last_mut() {
+        Some(last) if (last.body, last.other) == (new.body, new.other) => {
+            let is_faster = (new.speed, new.impulse) > (last.speed, last.impulse);
+            *last = Impact { impulse: last.impulse + new.impulse, ..if is_faster { new } else { *last } };
+        }
+        _ => impacts.push(new),
+    }
+}
+
+#[inline]
 fn impact_in(
-    batch: &Batch,
     members: &Members,
     lane: usize,
     contacts: &[Vec<Contact>],
     bodies: &BodySet,
-    movers: &Movers,
+    movers: &Movers<'_>,
 ) -> Impact {
     let (contact, impulses) = (members.contact(lane, contacts), members.totals.map(|total| total.0[lane]));
     let speeds = [0, 1].map(|point| if impulses[point] > 0.0 { members.approach[point].0[lane] } else { 0.0 });
@@ -73,10 +74,10 @@ fn impact_in(
     Impact {
         body: bodies.id(members.owners[lane]),
         other: (contact.other != GROUND).then(|| bodies.id(contact.other)),
-        point: other.pose.to_world(anchor) + movers.offset(batch.b[lane]).0,
+        point: other.pose.to_world(anchor) + movers.offset(movers.slot_of(contact.other)).0,
         normal: contact.normal(),
         speed: larger(speeds[0], speeds[1]),
         impulse: impulses[0] + impulses[1],
-        velocities_before: [own.velocity, other.velocity],
+        velocities_before: [start_velocity(own).0, start_velocity(other).0],
     }
 }

@@ -7,6 +7,7 @@ mod colouring;
 mod compliance;
 pub mod impact;
 mod joints;
-mod lanes;
+pub mod layout;
 mod movers;
+mod region;
 pub mod substeps;

@@ -3,13 +3,14 @@
 //! A substep's motion is held divided by its duration. So the position pass and the velocity pass correct the same
 //! array, and no velocity is ever derived from two large coordinates.
 
-use super::lanes::Quad;
-use crate::base::math::{Pose, STEP_SECONDS, Vec2};
+use super::layout::{Layout, Stretch};
+use crate::base::math::{STEP_SECONDS, Vec2};
 use crate::physics::bodies::{BodySet, BodyState};
 use crate::physics::constants::{MAX_BODY_COORDINATE, MAX_BODY_SPEED, MAX_SPIN, SUBSTEP_SECONDS};
-use crate::physics::handles::BodyId;
 use crate::physics::loads::{Load, Loads};
 use crate::physics::numbers::{turned, within};
+use crate::physics::parallel::lanes::Quad;
+use crate::physics::parallel::shares::take_first;
 
 /// What acts on a body from outside in each substep.
 #[derive(Clone, Copy)]
@@ -19,101 +20,136 @@ struct Drive {
     kept: Quad,
 }
 
-/// The awake bodies, by slot.
-#[derive(Default)]
-pub struct Movers {
-    /// Along x and y, the spin, and the inverse mass.
-    pub velocities: Vec<Quad>,
-    pub inverse_inertias: Vec<f32>,
-    /// How far each has moved and turned since the step began.
-    pub offsets: Vec<Quad>,
-    drives: Vec<Drive>,
-    /// The velocities before any constraint acted in this substep.
-    unconstrained: Vec<Quad>,
-    /// The bodies on which loose matter acts.
-    pub loaded: Vec<u32>,
-    /// Where each body was before the step, in the order of the slots.
-    pub start_poses: Vec<Pose>,
-    /// The bodies whose numbers overflowed, and which were left where they were.
-    pub overflowed: Vec<BodyId>,
+impl Drive {
+    const NONE: Self = Self { gain: [0.0; 4], kept: [1.0; 4] };
 }
 
-impl Movers {
-    pub fn prepare(&mut self, bodies: &mut BodySet, loads: &Loads, gravity: f32) {
-        self.velocities.clear();
-        self.inverse_inertias.clear();
-        self.drives.clear();
-        self.loaded.clear();
-        self.push_immovable(Vec2::ZERO, 0.0);
-        for id in &bodies.awake {
-            let state = &mut bodies.states[id.index()];
-            (state.velocity, state.spin) = capped(state.velocity, state.spin);
-            if !(state.velocity.is_finite() && state.spin.is_finite()) {
-                (state.velocity, state.spin) = (Vec2::ZERO, 0.0);
-            }
+/// What [`Movers`] are a stretch of.
+#[derive(Default)]
+pub struct MoverArrays {
+    quads: [Vec<Quad>; 4],
+    inverse_inertias: Vec<f32>,
+    drives: Vec<Drive>,
+}
+
+/// The bodies of a region, or of all regions, by slot.
+pub struct Movers<'a> {
+    layout: &'a Layout,
+    first: usize,
+    /// Along x and y, the spin, and the inverse mass.
+    pub velocities: &'a mut [Quad],
+    /// The same before the step.
+    pub starts: &'a mut [Quad],
+    /// The velocities before any constraint acted in this substep.
+    unconstrained: &'a mut [Quad],
+    /// How far each has moved and turned since the step began.
+    pub offsets: &'a mut [Quad],
+    pub inverse_inertias: &'a mut [f32],
+    drives: &'a mut [Drive],
+}
+
+impl MoverArrays {
+    pub fn resize(&mut self, slots: usize) {
+        self.quads.iter_mut().for_each(|quads| quads.resize(slots, [0.0; 4]));
+        self.inverse_inertias.resize(slots, 0.0);
+        self.drives.resize(slots, Drive::NONE);
+    }
+
+    pub fn all<'a>(&'a mut self, layout: &'a Layout) -> Movers<'a> {
+        let Self { quads: [velocities, starts, unconstrained, offsets], inverse_inertias, drives } = self;
+        Movers { layout, first: 0, velocities, starts, unconstrained, offsets, inverse_inertias, drives }
+    }
+
+    pub fn by_region<'a>(&'a mut self, layout: &'a Layout) -> impl Iterator<Item = Movers<'a>> {
+        let mut rest = self.all(layout);
+        layout.regions.iter().map(move |Stretch { slots, .. }| Movers {
+            layout,
+            first: slots.start,
+            velocities: take_first(&mut rest.velocities, slots.len()),
+            starts: take_first(&mut rest.starts, slots.len()),
+            unconstrained: take_first(&mut rest.unconstrained, slots.len()),
+            offsets: take_first(&mut rest.offsets, slots.len()),
+            inverse_inertias: take_first(&mut rest.inverse_inertias, slots.len()),
+            drives: take_first(&mut rest.drives, slots.len()),
+        })
+    }
+}
+
+impl Movers<'_> {
+    /// Replaces `loaded` with the bodies on which loose matter acts.
+    pub fn fill(&mut self, bodies: &BodySet, loads: &Loads, gravity: f32, loaded: &mut Vec<u32>) {
+        loaded.clear();
+        for (slot, &index) in self.layout.bodies[self.first..][..self.starts.len()].iter().enumerate() {
+            let state = &bodies.states[index as usize];
             if state.is_buried {
-                self.push_immovable(bodies.details[id.index()].escape, 0.0);
+                self.set_immovable(slot, (bodies.details[index as usize].escape, 0.0));
             } else if !state.is_dynamic() {
-                self.push_immovable(state.velocity, state.spin);
+                self.set_immovable(slot, start_velocity(state));
             } else if state.is_loaded
-                && let Some(loose) = &loads.on[id.index()]
+                && let Some(loose) = &loads.on[index as usize]
             {
-                self.push_dynamic(state, &loose.load, gravity);
-                self.loaded.push(id.index);
+                self.set_dynamic(slot, state, &loose.load, gravity);
+                self.set_drag(slot, &loose.load);
+                loaded.push(index);
             } else {
-                self.push_dynamic(state, &Load::default(), gravity);
+                self.set_dynamic(slot, state, &Load::default(), gravity);
             }
         }
-        self.unconstrained.clone_from(&self.velocities);
-        self.offsets.clear();
-        self.offsets.resize(self.velocities.len(), [0.0; 4]);
+        self.velocities.copy_from_slice(self.starts);
+        self.unconstrained.copy_from_slice(self.starts);
+        self.offsets.fill([0.0; 4]);
     }
 
-    pub fn finish(&mut self, bodies: &mut BodySet) {
-        self.start_poses.clear();
-        self.overflowed.clear();
-        for (slot, id) in (1..).zip(&bodies.awake) {
-            let state = &mut bodies.states[id.index()];
-            let ((velocity, spin), (shift, angle)) = (self.velocity(slot), self.offset(slot));
-            self.start_poses.push(state.pose);
-            (state.force, state.torque) = (Vec2::ZERO, 0.0);
-            if !(velocity.x + velocity.y + spin + shift.x + shift.y + angle).is_finite() {
-                self.overflowed.push(*id);
-                continue;
-            }
-            let (pace, turn) = capped(shift / STEP_SECONDS, angle / STEP_SECONDS);
-            let position = state.pose.position + pace * STEP_SECONDS;
-            state.pose.position =
-                Vec2::new(within(position.x, MAX_BODY_COORDINATE), within(position.y, MAX_BODY_COORDINATE));
-            state.pose.rotation = turned(state.pose.rotation, turn * STEP_SECONDS);
-            (state.velocity, state.spin) = if state.is_buried { (Vec2::ZERO, 0.0) } else { capped(velocity, spin) };
+    /// Moves a body as its slot has moved. Returns false, and leaves it where it was, if its numbers have overflowed.
+    #[inline]
+    pub fn hand_back(&self, slot: u32, state: &mut BodyState) -> bool {
+        let ((velocity, spin), (shift, angle)) = (self.velocity(slot), self.offset(slot));
+        (state.force, state.torque) = (Vec2::ZERO, 0.0);
+        if !(velocity.x + velocity.y + spin + shift.x + shift.y + angle).is_finite() {
+            (state.velocity, state.spin) = (Vec2::ZERO, 0.0);
+            return false;
         }
+        let (pace, turn) = capped(shift / STEP_SECONDS, angle / STEP_SECONDS);
+        let position = state.pose.position + pace * STEP_SECONDS;
+        state.pose.position =
+            Vec2::new(within(position.x, MAX_BODY_COORDINATE), within(position.y, MAX_BODY_COORDINATE));
+        state.pose.rotation = turned(state.pose.rotation, turn * STEP_SECONDS);
+        (state.velocity, state.spin) = if state.is_buried { (Vec2::ZERO, 0.0) } else { capped(velocity, spin) };
+        true
+    }
+
+    /// The body must be among these.
+    #[inline]
+    pub fn slot_of(&self, body: u32) -> u32 {
+        self.layout.seats[body as usize].slot_from(self.first as u32)
     }
 
     #[inline]
-    fn push_immovable(&mut self, velocity: Vec2, spin: f32) {
-        self.velocities.push([velocity.x, velocity.y, spin, 0.0]);
-        self.inverse_inertias.push(0.0);
-        self.drives.push(Drive { gain: [0.0; 4], kept: [1.0; 4] });
+    fn set_immovable(&mut self, slot: usize, (velocity, spin): (Vec2, f32)) {
+        self.starts[slot] = [velocity.x, velocity.y, spin, 0.0];
+        (self.inverse_inertias[slot], self.drives[slot]) = (0.0, Drive::NONE);
     }
 
-    #[inline]
-    fn push_dynamic(&mut self, state: &BodyState, load: &Load, gravity: f32) {
+    #[inline(always)]
+    fn set_dynamic(&mut self, slot: usize, state: &BodyState, load: &Load, gravity: f32) {
         let (inverse_mass, inverse_inertia) = (1.0 / (state.mass + load.mass), 1.0 / (state.inertia + load.inertia));
-        let force = state.force + load.force;
+        let (force, (velocity, spin)) = (state.force + load.force, start_velocity(state));
         let acceleration = [
             force.x * inverse_mass,
             force.y * inverse_mass + gravity,
             (state.torque + load.torque) * inverse_inertia,
             0.0,
         ];
+        self.starts[slot] = [velocity.x, velocity.y, spin, inverse_mass];
+        self.inverse_inertias[slot] = inverse_inertia;
+        let gain = std::array::from_fn(|part| within(acceleration[part] * SUBSTEP_SECONDS, MAX_BODY_SPEED));
+        self.drives[slot] = Drive { gain, ..Drive::NONE };
+    }
+
+    fn set_drag(&mut self, slot: usize, load: &Load) {
+        let (inverse_mass, inverse_inertia) = (self.starts[slot][3], self.inverse_inertias[slot]);
         let drag = [load.drag.x * inverse_mass, load.drag.y * inverse_mass, load.spin_drag * inverse_inertia, 0.0];
-        self.velocities.push([state.velocity.x, state.velocity.y, state.spin, inverse_mass]);
-        self.inverse_inertias.push(inverse_inertia);
-        self.drives.push(Drive {
-            gain: acceleration.map(|part| within(part * SUBSTEP_SECONDS, MAX_BODY_SPEED)),
-            kept: drag.map(|part| 1.0 / (1.0 + part * SUBSTEP_SECONDS)),
-        });
+        self.drives[slot].kept = drag.map(|part| 1.0 / (1.0 + part * SUBSTEP_SECONDS));
     }
 
     /// Applies the outside forces, and all that the constraints did in the last substep once more. That is the warm
@@ -121,7 +157,7 @@ impl Movers {
     #[inline(always)]
     pub fn accelerate(&mut self) {
         for ((velocity, unconstrained), drive) in
-            self.velocities.iter_mut().zip(&mut self.unconstrained).zip(&self.drives)
+            self.velocities.iter_mut().zip(&mut *self.unconstrained).zip(&*self.drives)
         {
             let free: Quad = std::array::from_fn(|part| (velocity[part] + drive.gain[part]) * drive.kept[part]);
             *velocity = std::array::from_fn(|part| free[part] + (velocity[part] - unconstrained[part]));
@@ -166,6 +202,13 @@ impl Movers {
         *y += impulse.y * *inverse_mass;
         *spin += twist * self.inverse_inertias[slot as usize];
     }
+}
+
+/// The velocity and spin with which a body enters the step.
+#[inline]
+pub fn start_velocity(state: &BodyState) -> (Vec2, f32) {
+    let (velocity, spin) = capped(state.velocity, state.spin);
+    if velocity.is_finite() && spin.is_finite() { (velocity, spin) } else { (Vec2::ZERO, 0.0) }
 }
 
 #[inline]

@@ -1,25 +1,24 @@
-//! The XPBD solver's step.
+//! The XPBD solver's step. In each stage the regions go side by side, and then the seam and the bearings in turn.
 
-use fearless_simd::{Level, dispatch};
-
-use super::batch::{Batch, Members};
 use super::bearings::BearingSolver;
 use super::bounce::Bounces;
-use super::colouring::Colouring;
-use super::impact::{Impact, report_impacts};
-use super::joints::stage::JointSolver;
-use super::lanes::{FloatLanes, LANES, ScalarLanes, VectorLanes};
-use super::movers::Movers;
+use super::impact::{Impact, add_impact};
+use super::joints::planner::Planner;
+use super::layout::Layout;
+use super::movers::{MoverArrays, Movers};
+use super::region::{Given, Outcome, Region, Stage};
+use crate::base::math::Pose;
 use crate::base::prefetch::prefetch;
 use crate::base::settings::Simd;
-use crate::physics::bodies::{BodySet, STILL};
+use crate::base::workers::Crew;
+use crate::physics::bodies::BodySet;
 use crate::physics::collision::contact::Contact;
+use crate::physics::collision::squeeze::keep_out_of_ground;
 use crate::physics::constants::{BODIES_AHEAD, SUBSTEPS};
+use crate::physics::handles::{BodyId, JointId};
 use crate::physics::joints::set::JointSet;
 use crate::physics::loads::Loads;
-
-/// A batch's contacts lie all over memory, so they are asked for this far ahead.
-const BATCHES_AHEAD: usize = 2;
+use crate::physics::parallel::shares::{PerTask, Share, run_length, take_first};
 
 /// What the solver reads and writes.
 pub struct Problem<'a> {
@@ -31,111 +30,139 @@ pub struct Problem<'a> {
     pub impacts: &'a mut Vec<Impact>,
 }
 
-/// A contact on its way to a batch.
-#[derive(Clone, Copy)]
-struct ContactPlace {
-    owner: u32,
-    place: u32,
-    slots: [u32; 2],
+/// Of one task.
+#[derive(Default)]
+struct Report {
+    impacts: Vec<Impact>,
+    overflowed: Vec<BodyId>,
+    overloaded: Vec<JointId>,
 }
 
 #[derive(Default)]
 pub struct Solver {
-    pub movers: Movers,
-    pub joints: JointSolver,
-    colouring: Colouring<ContactPlace>,
-    batches: Vec<Batch>,
-    members: Vec<Members>,
+    planner: Planner,
+    pub layout: Layout,
+    movers: MoverArrays,
+    /// If there are several, the seam comes after them.
+    regions: Vec<Region>,
     bearings: BearingSolver,
     bounces: Bounces,
+    outcomes: Vec<Outcome>,
+    reports: PerTask<Report>,
+
+    /// Where each awake body was before the step.
+    pub start_poses: Vec<Pose>,
+    /// The bodies whose numbers overflowed, and which were left where they were.
+    pub overflowed: Vec<BodyId>,
+    /// The joints that bore more than they can.
+    pub overloaded: Vec<JointId>,
 }
 
 impl Solver {
-    pub fn solve(&mut self, Problem { gravity, bodies, contacts, joints, loads, impacts }: Problem<'_>, simd: Simd) {
-        self.movers.prepare(bodies, loads, gravity);
-        self.batch_contacts(bodies, contacts);
-        self.joints.prepare(joints, bodies, &self.movers);
-        self.bearings.prepare(loads, bodies, &self.movers);
-        match simd {
-            Simd::Scalar => self.run_substeps(ScalarLanes, gravity, bodies, contacts),
-            Simd::Auto => {
-                dispatch!(Level::new(), simd => self.run_substeps(VectorLanes(simd), gravity, bodies, contacts))
-            }
+    pub fn solve(&mut self, problem: Problem<'_>, simd: Simd, crew: &Crew) {
+        let Problem { gravity, bodies, contacts, joints, loads, impacts } = problem;
+        let Self { planner, layout, movers, regions, bearings, bounces, outcomes, .. } = self;
+        let plan = planner.plan(joints, bodies, crew);
+        layout.arrange(bodies, contacts, plan);
+        let (layout, count) = (&*layout, layout.regions.len());
+        let given = Given { bodies, contacts, joints, plan, layout, simd };
+        movers.resize(layout.bodies.len());
+        regions.resize_with(count + usize::from(count > 1), Region::default);
+
+        let (inner, seam) = regions.split_at_mut(count);
+        crew.each(inner.iter_mut().zip(movers.by_region(layout)).enumerate(), |(number, (region, mut movers))| {
+            movers.fill(given.bodies, loads, gravity, &mut region.loaded);
+            region.take_on(number, &movers, given);
+            region.run(Stage::Start, &mut movers, true, given);
+        });
+        let mut all = movers.all(layout);
+        for seam in seam.iter_mut() {
+            seam.take_on_seam(inner.iter(), &all, given);
+            seam.run(Stage::Start, &mut all, false, given);
         }
-        report_impacts(&self.batches, &self.members, contacts, bodies, &self.movers, impacts);
-        self.joints.finish(joints);
-        self.bearings.finish(loads);
-        self.movers.finish(bodies);
+        bearings.prepare(loads, given.bodies, inner.iter().flat_map(|region| &region.loaded), &all);
+        bearings.warm_start(&mut all);
+
+        for stage in (0..SUBSTEPS).flat_map(|done| [Stage::Positions(done), Stage::Velocities(done + 1)]) {
+            crew.each(inner.iter_mut().zip(movers.by_region(layout)), |(region, mut movers)| {
+                region.run(stage, &mut movers, true, given);
+            });
+            let mut all = movers.all(layout);
+            seam.iter_mut().for_each(|seam| seam.run(stage, &mut all, false, given));
+            bearings.solve(&mut all);
+        }
+        bounces.apply(regions, given.contacts, gravity, &mut movers.all(layout));
+
+        outcomes.resize(layout.whole().contacts.end, Outcome::default());
+        let (inner, seam) = regions.split_at_mut(count);
+        let (all, mut rest) = (movers.all(layout), &mut outcomes[..]);
+        let stretches = layout.regions.iter().map(|stretch| (take_first(&mut rest, stretch.contacts.len()), stretch));
+        crew.each((0..).zip(inner).zip(stretches), |((number, region), (outcomes, stretch))| {
+            region.report(number, outcomes, stretch.contacts.start, &all, given);
+        });
+        seam.iter_mut().for_each(|seam| seam.report(count as u8, outcomes, 0, &all, given));
+
+        bearings.finish(loads);
+        self.hand_back_joints(joints, crew);
+        self.hand_back_bodies(bodies, contacts, impacts, crew);
     }
 
-    /// Says which contact and which slots are in each lane.
-    fn batch_contacts(&mut self, bodies: &BodySet, contacts: &[Vec<Contact>]) {
-        let Self { colouring, batches, members, .. } = self;
-        colouring.reset(bodies.awake.len() + 1);
-        for (slot, id) in (1..).zip(&bodies.awake) {
-            bodies.awake.get(slot as usize + BODIES_AHEAD).inspect(|soon| prefetch(&contacts[soon.index()]));
-            for (place, contact) in (0..).zip(&contacts[id.index()]) {
-                let other = &bodies.states[contact.other as usize];
-                let rival = if other.is_dynamic() { other.slot } else { STILL };
-                colouring.add([slot, rival], ContactPlace { owner: id.index, place, slots: [slot, other.slot] });
-            }
+    fn hand_back_joints(&mut self, joints: &mut JointSet, crew: &Crew) {
+        self.overloaded.clear();
+        if self.regions.iter().all(|region| region.joints.is_empty()) {
+            return;
         }
-        let count = colouring.batches().count();
-        batches.resize_with(count, Batch::default);
-        members.resize_with(count, Members::default);
-        for ((batch, members), group) in batches.iter_mut().zip(members.iter_mut()).zip(colouring.batches()) {
-            (members.owners, batch.a, batch.b) = ([0; LANES], [STILL; LANES], [STILL; LANES]);
-            for (lane, contact) in (0..LANES).zip(group) {
-                (members.owners[lane], members.places[lane]) = (contact.owner, contact.place);
-                [batch.a[lane], batch.b[lane]] = contact.slots;
-            }
-        }
+        let regions = &self.regions;
+        crew.each(
+            self.reports.hand_out(crew.size()).zip(Share::even(&mut joints.slots, crew)),
+            |(report, mut joints)| {
+                regions.iter().for_each(|region| region.joints.finish(&mut joints, &mut report.overloaded));
+            },
+        );
+        self.reports.iter_mut().for_each(|report| self.overloaded.append(&mut report.overloaded));
+        self.overloaded.sort_unstable();
     }
 
-    #[inline(always)]
-    fn run_substeps<L: FloatLanes>(&mut self, lanes: L, gravity: f32, bodies: &BodySet, contacts: &mut [Vec<Contact>]) {
-        let Self { movers, batches, members, joints, bearings, bounces, .. } = self;
-        for (place, batch) in batches.iter_mut().enumerate() {
-            members.get(place + BATCHES_AHEAD).inspect(|soon| soon.prefetch(contacts));
-            batch.prepare(
-                lanes,
-                &mut members[place],
-                contacts,
-                &bodies.states,
-                &movers.velocities,
-                &movers.inverse_inertias,
-            );
-        }
-        joints.measure(lanes, bodies, movers);
-        for substep in 0..SUBSTEPS {
-            movers.accelerate();
-            if substep == 0 {
-                for batch in batches.iter() {
-                    batch.warm_start(lanes, &mut movers.velocities);
+    /// Moves the bodies, keeps their contacts' impulses for the next step, and lists the impacts in order.
+    fn hand_back_bodies(
+        &mut self,
+        bodies: &mut BodySet,
+        contacts: &mut [Vec<Contact>],
+        impacts: &mut Vec<Impact>,
+        crew: &Crew,
+    ) {
+        let Self { layout, movers, regions, outcomes, reports, start_poses, .. } = self;
+        start_poses.resize(bodies.awake.len(), bodies.states[0].pose);
+        let (movers, length): (Movers<'_>, _) = (movers.all(layout), run_length(bodies.awake.len(), crew));
+        let runs = bodies.awake.chunks(length);
+        let states = Share::for_runs(&mut bodies.states, runs.clone(), |id| id.index);
+        let contacts = Share::for_runs(contacts, runs.clone(), |id| id.index);
+        let tasks =
+            reports.hand_out(runs.len()).zip(runs.zip(start_poses.chunks_mut(length))).zip(states.zip(contacts));
+        crew.each(tasks, |((report, (run, start_poses)), (mut states, mut contacts))| {
+            for (turn, (&id, start)) in run.iter().zip(start_poses).enumerate() {
+                run.get(turn + BODIES_AHEAD).inspect(|soon| prefetch(&contacts[soon.index]));
+                let (seat, state, contacts) =
+                    (layout.seats[id.index()], &mut states[id.index], &mut contacts[id.index]);
+                for (contact, outcome) in contacts.iter_mut().zip(&outcomes[seat.first_contact as usize..]) {
+                    contact.impulses[..3].copy_from_slice(&outcome.impulses);
+                    if let Some((region, place)) = outcome.impact {
+                        add_impact(&mut report.impacts, regions[usize::from(region)].impacts[place as usize]);
+                    }
                 }
-                bearings.warm_start(movers);
-                joints.warm_start(lanes, movers);
+                *start = state.pose;
+                if movers.hand_back(seat.slot, state) {
+                    keep_out_of_ground(state, *start, contacts);
+                } else {
+                    report.overflowed.push(id);
+                }
             }
-
-            // Contacts have the last word, so a heavy blow opens a joint for a moment and does not pass through a link.
-            joints.solve_positions(lanes, movers);
-            for batch in batches.iter_mut() {
-                batch.solve_positions(lanes, &mut movers.velocities);
-            }
-            bearings.solve(movers);
-
-            movers.advance();
-
-            joints.solve_velocities(lanes, movers, substep + 1);
-            for (batch, members) in batches.iter_mut().zip(members.iter_mut()) {
-                batch.solve_velocities(lanes, members, &movers.offsets, &mut movers.velocities);
-            }
-            bearings.solve(movers);
-        }
-        bounces.apply(batches, members, contacts, gravity, movers);
-        for (place, batch) in batches.iter().enumerate() {
-            members.get(place + BATCHES_AHEAD).inspect(|soon| soon.prefetch(contacts));
-            batch.finish(lanes, &members[place], contacts);
+        });
+        impacts.clear();
+        self.overflowed.clear();
+        for report in self.reports.iter_mut() {
+            impacts.append(&mut report.impacts);
+            self.overflowed.append(&mut report.overflowed);
         }
     }
 }

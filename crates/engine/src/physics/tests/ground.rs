@@ -21,7 +21,8 @@ fn the_outline_stays_within_a_pixels_diagonal_of_the_cells_through_edits() {
             if is_inside { edit % 3 == 0 && random.below(8) > 0 } else { before.is_solid(x, y) }
         });
         let bounds = rig.cells.bounds;
-        rig.physics.ground.gather(&rig.cells, Aabb::of_cells(bounds), &mut Vec::new());
+        let untraced = rig.ground.gather(Aabb::of_cells(bounds), &mut Vec::new()).unwrap_err();
+        rig.physics.ground.trace(&rig.cells, untraced);
         let segments: Vec<[Vec2; 2]> = rig.ground_outlines(bounds).collect();
 
         let sides = bounds.cells().flat_map(|cell| crate::base::math::SIDES.map(|side| (cell, side)));

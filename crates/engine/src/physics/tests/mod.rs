@@ -22,6 +22,7 @@ use super::*;
 use crate::base::math::{Pose, Rect, Rot, Vec2};
 use crate::base::random::Random;
 use crate::base::settings::{Settings, Simd};
+use crate::base::workers::Workers;
 use crate::shape::Hull;
 
 const BOX: i32 = 16;
@@ -53,6 +54,7 @@ struct Rig {
     physics: Physics,
     cells: GroundCells,
     simd: Simd,
+    workers: Workers,
 }
 
 impl Deref for Rig {
@@ -72,7 +74,7 @@ impl Rig {
     fn with(settings: Settings) -> Self {
         let bounds = Rect::new(0, 0, settings.width as i32, settings.height as i32);
         let cells = GroundCells { bounds, solid: vec![false; (settings.width * settings.height) as usize] };
-        Self { physics: Physics::new(&settings), cells, simd: Simd::Auto }
+        Self { physics: Physics::new(&settings), cells, simd: Simd::Auto, workers: Workers::new(1) }
     }
 
     fn new(width: i32, height: i32) -> Self {
@@ -101,7 +103,7 @@ impl Rig {
 
     fn run(&mut self, steps: u32) {
         for _ in 0..steps {
-            self.physics.step(&self.cells, self.simd);
+            self.physics.step(&self.cells, self.simd, &mut self.workers);
         }
     }
 

@@ -14,7 +14,7 @@ fn restored(rig: &Rig, record: &PhysicsRecord) -> Result<Rig, Error> {
     };
     let settings = Settings::new(rig.cells.bounds.right as u32, rig.cells.bounds.bottom as u32);
     let physics = Physics::from_record(&settings, record, rig.bodies.ids().map(solid).collect())?;
-    Ok(Rig { physics, cells: rig.cells.clone(), simd: rig.simd })
+    Ok(Rig { physics, cells: rig.cells.clone(), simd: rig.simd, workers: rig.workers.clone() })
 }
 
 fn round_trip(rig: &Rig) -> Rig {
@@ -121,4 +121,49 @@ fn a_damaged_record_is_refused_or_runs() {
         assert!(rig.bodies.ids().all(|id| rig.position(id).is_finite() && rig.velocity(id).is_finite()));
     }
     assert!(refused > bytes.len());
+}
+
+/// Enough to be cut into regions: a heap of boxes and balls with a net, chains, a paddle and a buried box.
+fn crowd() -> (Rig, Vec<BodyId>) {
+    let mut rig = Rig::new(640, 420).floor(380);
+    let mut ids = Vec::new();
+    for (x, y) in Rect::new(0, 0, 72, 30).cells() {
+        let (left, top) = (20 + 8 * x + y % 3, 130 + 8 * y);
+        let body = if (x + y) % 7 == 0 { disc(left + 3, top + 3, 3) } else { block(left, top, 5 + x % 2, 6) };
+        ids.push(rig.add(body.surface(0.5, if x % 5 == 0 { 0.6 } else { 0.0 }).moving(y as f32 * 3.0 - 40.0, 60.0)));
+    }
+    let net = (0..72 * 12).flat_map(|place| [(place, place + 72), (place, place + 1)]);
+    let chains = (72 * 20..72 * 22).filter(|place| place % 12 != 0).map(|place| (place, place + 1));
+    for (a, b) in net.filter(|&(a, _)| (24..48).contains(&(a % 72))).chain(chains) {
+        let middle = (rig.position(ids[a]) + rig.position(ids[b])) * 0.5;
+        rig.add_joint(&Joint::hinge(ids[a], Some(ids[b]), middle).breaks_at(2e6)).unwrap();
+    }
+    let paddle = rig.add(block(240, 372, 160, 6));
+    rig.set_motion(paddle, Motion::Kinematic);
+    rig.set_velocity(paddle, Vec2::new(0.0, -30.0), 0.2);
+    rig.add(block(500, 376, 20, 30));
+    rig.add(block(300, 20, 30, 30).moving(0.0, 900.0));
+    (rig, ids)
+}
+
+#[test]
+fn a_crowd_gives_the_same_bits_on_any_threads_and_after_a_save() {
+    let (mut rig, ids) = crowd();
+    rig.run(25);
+    assert!(rig.awake().len() > 2048);
+    let play = |mut rig: Rig| {
+        let mut impacts = 0;
+        for &id in &ids[..25] {
+            rig.run(1);
+            impacts += rig.impacts().len();
+            rig.remove(id);
+        }
+        (rig.hash(), impacts)
+    };
+    let alone = play(rig.clone());
+    assert!(alone.1 > 0);
+    for (threads, simd) in [(2, Simd::Auto), (5, Simd::Scalar)] {
+        assert_eq!(play(Rig { workers: Workers::new(threads), simd, ..rig.clone() }), alone, "{threads} threads");
+    }
+    assert_eq!(play(round_trip(&rig)), alone);
 }

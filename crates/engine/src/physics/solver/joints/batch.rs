@@ -2,14 +2,14 @@
 //!
 //! Everything is of the first body, `a`, against the second. An *arm* is the torque on a body from a unit impulse.
 
-use super::rows::{JointRows, Posture, UNBOUNDED, wound_length};
+use super::rows::{JointRows, Posture, Stop, UNBOUNDED, wound_length};
 use crate::base::math::{STEP_SECONDS, Vec2};
 use crate::physics::bodies::{BodySet, STILL};
 use crate::physics::constants::SUBSTEP_SECONDS;
 use crate::physics::joints::link::{ACROSS, ALONG, JOINT_ROWS, LiveJoint, MOTOR, SPRING, TURN};
 use crate::physics::numbers::smaller;
+use crate::physics::parallel::lanes::{Column, FloatLanes, LANES, Quad};
 use crate::physics::solver::compliance::Compliance;
-use crate::physics::solver::lanes::{Column, FloatLanes, LANES, Quad};
 use crate::physics::solver::movers::Movers;
 
 /// A quarter of the rate of substeps is as stiff as joints that are solved in turn stay stable.
@@ -41,8 +41,8 @@ pub struct RowColumns {
 #[derive(Clone, Default)]
 pub struct JointBatch {
     pub slots: [[u32; LANES]; 2],
-    /// Which rows any lane uses.
-    uses: [bool; JOINT_ROWS],
+    /// Which rows any lane uses. Past `ACROSS`, the columns of the others hold nothing that may be read.
+    pub uses: [bool; JOINT_ROWS],
     /// Whether any lane is more than a pin, and so has a direction that turns.
     has_frames: bool,
     inverse_inertias: [Column; 2],
@@ -112,59 +112,84 @@ impl JointBatch {
         (self.applied, self.borne) = Default::default();
     }
 
-    #[inline]
-    pub fn set_lane(&mut self, lane: usize, joint: &mut LiveJoint, bodies: &BodySet, movers: &Movers) {
-        let (kind, states) = (joint.state.kind, joint.state.indices().map(|index| &bodies.states[index as usize]));
-        let poses = states.map(|state| state.pose);
-        joint.angle = joint.angle_at(poses);
-        let levers = [0, 1].map(|end| poses[end].rotation.apply(joint.anchors[end]));
+    /// Makes a row ready for the first lane that uses it.
+    fn open_row(&mut self, row: usize) {
+        (self.uses[row], self.rows[row]) = (true, RowColumns::default());
+        if row == TURN {
+            (self.ranges[TURN], self.mosts[TURN]) =
+                (Stop::NONE.range.map(|end| Column([end; LANES])), Column::default());
+        } else if row == SPRING {
+            (self.spring_weight, self.spring_rate, self.spring_target) = Default::default();
+        }
+    }
+
+    #[inline(always)]
+    pub fn set_lane(&mut self, lane: usize, joint: &LiveJoint, bodies: &BodySet, movers: &Movers<'_>) {
+        let (kind, [a, b]) = (joint.state.kind, joint.state.indices());
+        let poses = [bodies.states[a as usize].pose, bodies.states[b as usize].pose];
+        let (slots, angle) = ([movers.slot_of(a), movers.slot_of(b)], joint.angle_at(poses));
+        let levers = [poses[0].rotation.apply(joint.anchors[0]), poses[1].rotation.apply(joint.anchors[1])];
         let between = poses[0].position - poses[1].position;
         let span = between + (levers[0] - levers[1]);
         let direction = joint.direction(poses[1], span);
-        let inverses = states.map(|state| movers.inverse_mass_and_inertia(state.slot));
+        let inverses = [movers.inverse_mass_and_inertia(slots[0]), movers.inverse_mass_and_inertia(slots[1])];
         let acting = [levers[0], if kind.has_axis() { levers[1] + span } else { levers[1] }];
-        let rows = JointRows::of(joint, &Posture { direction, travel: span.dot(direction), levers: acting, inverses });
+        let rows =
+            JointRows::of(joint, &Posture { direction, travel: span.dot(direction), angle, levers: acting, inverses });
 
         let set = |column: &mut Column, value: f32| column.0[lane] = value;
         let set_both =
             |columns: &mut [Column; 2], Vec2 { x, y }: Vec2| (columns[0].0[lane], columns[1].0[lane]) = (x, y);
         for end in 0..2 {
-            self.slots[end][lane] = states[end].slot;
+            self.slots[end][lane] = slots[end];
             set(&mut self.inverse_inertias[end], inverses[end].1);
             set_both(&mut self.start_levers[end], levers[end]);
         }
         set_both(&mut self.start_between, between);
         set_both(&mut self.start_direction, direction);
-        set(&mut self.start_angle, joint.angle);
+        set(&mut self.start_angle, angle);
         set(&mut self.axis_mask, kind.has_axis().into());
         set(&mut self.length_mask, kind.has_length().into());
         set(&mut self.turn_masks[0], (joint.free_row() == TURN).into());
         set(&mut self.turn_masks[1], (joint.driven_row() == TURN).into());
         set(&mut self.winding, rows.winding);
         self.has_frames |= kind.has_axis() || kind.has_length();
-        for (row, stop) in rows.stops.into_iter().enumerate() {
-            set_both(&mut self.ranges[row], stop.range.into());
-            set(&mut self.mosts[row], stop.most);
-        }
-        set(&mut self.spring_weight, rows.spring.weight);
-        set(&mut self.spring_rate, rows.spring.rate);
-        set(&mut self.spring_target, rows.spring.target);
-        set_both(&mut self.rows[MOTOR].biases, Vec2::new(-rows.motor_speed, -rows.motor_speed));
 
         let spring_most = if rows.spring.weight > 0.0 { UNBOUNDED } else { 0.0 };
-        let [along, across, turn] = rows.stops.map(|stop| stop.most);
-        for (row, most) in [along, across, turn, spring_most, rows.motor_most].into_iter().enumerate() {
-            self.uses[row] |= most > 0.0;
+        let mosts =
+            [rows.stops[ALONG].most, rows.stops[ACROSS].most, rows.stops[TURN].most, spring_most, rows.motor_most];
+        for (row, most) in mosts.into_iter().enumerate() {
+            if row <= ACROSS {
+                self.uses[row] |= most > 0.0;
+            } else if most <= 0.0 {
+                continue;
+            } else if !self.uses[row] {
+                self.open_row(row);
+            }
             set_both(&mut self.rows[row].bounds, Vec2::new(-most, most));
             set(&mut self.rows[row].impulse, if most > 0.0 { joint.impulses[row] } else { 0.0 });
+            match row {
+                SPRING => {
+                    set(&mut self.spring_weight, rows.spring.weight);
+                    set(&mut self.spring_rate, rows.spring.rate);
+                    set(&mut self.spring_target, rows.spring.target);
+                }
+                MOTOR => set_both(&mut self.rows[MOTOR].biases, Vec2::new(-rows.motor_speed, -rows.motor_speed)),
+                _ => {
+                    set_both(&mut self.ranges[row], rows.stops[row].range.into());
+                    set(&mut self.mosts[row], most);
+                }
+            }
         }
     }
 
-    /// Hands a joint its impulses, its force and its winch's length.
+    /// Hands a joint its impulses, its force, its angle and its winch's length.
     #[inline]
     pub fn store_lane(&self, lane: usize, joint: &mut LiveJoint) {
         let force = Vec2::new(self.borne[0].0[lane], self.borne[1].0[lane]).length() / STEP_SECONDS;
-        let impulses: [f32; JOINT_ROWS] = std::array::from_fn(|row| self.rows[row].impulse.0[lane]);
+        let impulses: [f32; JOINT_ROWS] =
+            std::array::from_fn(|row| if self.uses[row] { self.rows[row].impulse.0[lane] } else { 0.0 });
+        joint.angle = self.start_angle.0[lane];
         joint.state.force = smaller(force, f32::MAX);
         if force.is_finite() && impulses.iter().all(|impulse| impulse.abs() < UNBOUNDED) {
             joint.impulses = impulses;
@@ -181,10 +206,9 @@ impl JointBatch {
 
     /// Finds the rows as they are after so many substeps, for this velocity pass and the next position pass.
     #[inline(always)]
-    pub fn measure<L: FloatLanes>(&mut self, lanes: L, movers: &Movers, substeps: u32) {
+    pub fn measure<L: FloatLanes>(&mut self, lanes: L, Ends { a, b, .. }: &Ends<L>, offsets: &[Quad], substeps: u32) {
         let (zero, [slots_a, slots_b]) = (lanes.splat(0.0), &self.slots);
-        let (moved_a, moved_b) = (lanes.gather(&movers.offsets, slots_a), lanes.gather(&movers.offsets, slots_b));
-        let (a, b) = (lanes.gather(&movers.velocities, slots_a), lanes.gather(&movers.velocities, slots_b));
+        let (moved_a, moved_b) = (lanes.gather(offsets, slots_a), lanes.gather(offsets, slots_b));
         let turn_b = rotation(lanes, moved_b[2]);
         let [ax, ay] = rotated(lanes, rotation(lanes, moved_a[2]), &self.start_levers[0]);
         let [bx, by] = rotated(lanes, turn_b, &self.start_levers[1]);
@@ -219,7 +243,12 @@ impl JointBatch {
         self.travel = lanes.store(places[ALONG]);
 
         for row in [ALONG, ACROSS, TURN] {
-            if self.uses[row] {
+            if row != TURN && !self.has_frames {
+                // Pins are locks, whose bounds never change.
+                let closing = places[row] * lanes.splat(JOINT.rate) + curves[row] * lanes.splat(0.5 * SUBSTEP_SECONDS);
+                let closing = lanes.within(closing, lanes.splat(MAX_CLOSING_SPEEDS[row]));
+                self.rows[row].biases = [lanes.store(closing), Column::default()];
+            } else if self.uses[row] {
                 let speed = if row == ALONG { lanes.load(&self.winding) } else { zero };
                 let place = places[row] - speed * lanes.splat(substeps as f32 * SUBSTEP_SECONDS);
                 self.measure_stop(lanes, row, place, speed, curves[row]);
@@ -268,9 +297,12 @@ impl JointBatch {
 
     #[inline(always)]
     fn spread<L: FloatLanes>(&self, lanes: L, [along, across, twist]: [L::Wide; 3]) -> [L::Wide; 4] {
-        let (x, y) = (lanes.load(&self.direction[0]), lanes.load(&self.direction[1]));
         let on_a = lanes.load(&self.arms[ALONG][0]) * along + lanes.load(&self.arms[ACROSS][0]) * across;
         let on_b = lanes.load(&self.arms[ALONG][1]) * along + lanes.load(&self.arms[ACROSS][1]) * across;
+        if !self.has_frames {
+            return [along, across, on_a + twist, on_b + twist];
+        }
+        let (x, y) = (lanes.load(&self.direction[0]), lanes.load(&self.direction[1]));
         [x * along - y * across, y * along + x * across, on_a + twist, on_b + twist]
     }
 
@@ -284,7 +316,7 @@ impl JointBatch {
     }
 
     #[inline(always)]
-    fn gather<L: FloatLanes>(&self, lanes: L, velocities: &[Quad]) -> Ends<L> {
+    pub fn gather<L: FloatLanes>(&self, lanes: L, velocities: &[Quad]) -> Ends<L> {
         let (a, b) = (lanes.gather(velocities, &self.slots[0]), lanes.gather(velocities, &self.slots[1]));
         Ends { a, b, turns: [lanes.load(&self.inverse_inertias[0]), lanes.load(&self.inverse_inertias[1])] }
     }
@@ -326,8 +358,7 @@ impl JointBatch {
 
     /// Solves each joint as if it were the only one. The lanes must share no moving body.
     #[inline(always)]
-    pub fn solve<L: FloatLanes>(&mut self, lanes: L, pass: SolverPass, velocities: &mut [Quad]) {
-        let mut ends = self.gather(lanes, velocities);
+    pub fn solve<L: FloatLanes>(&mut self, lanes: L, pass: SolverPass, mut ends: Ends<L>, velocities: &mut [Quad]) {
         if pass == SolverPass::Positions {
             self.reapply(lanes, &mut ends);
         }
@@ -383,8 +414,11 @@ impl JointBatch {
         for row in [ALONG, ACROSS, TURN] {
             if self.uses[row] {
                 errors[row] = errors[row] + lanes.load(&self.rows[row].biases[pass as usize]);
-                locks[row] =
-                    lanes.if_above(lanes.load(&self.ranges[row][1]), lanes.load(&self.ranges[row][0]), zero, one);
+                locks[row] = if row != TURN && !self.has_frames {
+                    one
+                } else {
+                    lanes.if_above(lanes.load(&self.ranges[row][1]), lanes.load(&self.ranges[row][0]), zero, one)
+                };
             }
         }
         let (a0, b0) = (lanes.load(&self.arms[ALONG][0]), lanes.load(&self.arms[ALONG][1]));
@@ -415,7 +449,7 @@ impl JointBatch {
 }
 
 /// The bodies in every lane: their velocity along x and y, their spin and their inverse mass.
-struct Ends<L: FloatLanes> {
+pub struct Ends<L: FloatLanes> {
     a: [L::Wide; 4],
     b: [L::Wide; 4],
     /// Their inverse inertias.

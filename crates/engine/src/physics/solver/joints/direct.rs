@@ -8,12 +8,11 @@ use std::ops::Range;
 
 use super::batch::{JointBatch, SolverPass};
 use super::matrix::{BlockMatrix, Triple, add_scaled, dot};
-use super::plan::{IMMOVABLE, Mechanism, Plan};
-use crate::physics::bodies::{BodySet, STILL};
+use super::plan::{IMMOVABLE, Mechanism, MechanismJoint, Plan};
 use crate::physics::constants::SUBSTEP_SECONDS;
 use crate::physics::joints::link::{ACROSS, ALONG, JOINT_ROWS, MOTOR, SPRING, TURN};
 use crate::physics::numbers::larger;
-use crate::physics::solver::lanes::LANES;
+use crate::physics::parallel::lanes::LANES;
 use crate::physics::solver::movers::Movers;
 
 /// A rigid row's weight, as a multiple of the mass that it moves. It leaves nine of a double's sixteen digits.
@@ -44,6 +43,7 @@ enum Role {
 
 /// One row of one joint. Its two ends are in the order of their nodes.
 struct DirectRow {
+    /// Its joint's place in the batches.
     member: u32,
     row: u8,
     role: Role,
@@ -83,8 +83,8 @@ struct DirectNode {
 #[derive(Default)]
 pub struct DirectSolver {
     rows: Vec<DirectRow>,
-    /// For each mechanism, its rows, and whether its factors are still those of its rows.
-    shares: Vec<(Range<usize>, bool)>,
+    /// For each of the region's mechanisms: its place in the plan, its rows, and whether its factors are still theirs.
+    shares: Vec<(usize, Range<usize>, bool)>,
     nodes: Vec<DirectNode>,
     /// Each node's mass twice, and its inertia.
     masses: Vec<Triple>,
@@ -92,7 +92,7 @@ pub struct DirectSolver {
     matrix: BlockMatrix,
 }
 
-fn velocity(movers: &Movers, slot: u32) -> Triple {
+fn velocity(movers: &Movers<'_>, slot: u32) -> Triple {
     let [x, y, spin, _] = movers.velocities[slot as usize];
     [x.into(), y.into(), spin.into()]
 }
@@ -131,11 +131,11 @@ impl DirectRow {
     }
 
     #[inline]
-    fn speed(&self, movers: &Movers) -> f64 {
+    fn speed(&self, movers: &Movers<'_>) -> f64 {
         dot(self.jacobian[0], velocity(movers, self.slots[0])) + dot(self.jacobian[1], velocity(movers, self.slots[1]))
     }
 
-    fn mass(&self, movers: &Movers) -> f64 {
+    fn mass(&self, movers: &Movers<'_>) -> f64 {
         let give = |end: usize| {
             let ((shift, turn), [x, y, arm]) = (movers.inverse_mass_and_inertia(self.slots[end]), self.jacobian[end]);
             (x * x + y * y) * f64::from(shift) + arm * arm * f64::from(turn)
@@ -176,40 +176,43 @@ impl DirectRow {
 
 impl DirectSolver {
     /// Lists the rows in use. The batches must have been measured.
-    pub fn prepare(&mut self, plan: &Plan, batches: &[JointBatch], bodies: &BodySet, movers: &Movers) {
-        self.nodes.clear();
-        self.masses.clear();
-        for &body in &plan.bodies {
-            let slot = bodies.states[body as usize].slot;
-            let (shift, turn) = movers.inverse_mass_and_inertia(slot);
-            self.nodes.push(DirectNode {
-                slot,
-                start_spin: steady_part(velocity(movers, slot)[2]),
-                ..DirectNode::default()
-            });
-            self.masses
-                .push([shift, shift, turn].map(|inverse| if slot == STILL { 1.0 } else { 1.0 / f64::from(inverse) }));
-        }
-        self.changes.resize(self.nodes.len(), Triple::default());
-        self.matrix.resize(&plan.sparsity);
+    pub fn prepare(&mut self, plan: &Plan, mechanisms: &[usize], batches: &[JointBatch], movers: &Movers<'_>) {
         self.rows.clear();
         self.shares.clear();
-        for mechanism in &plan.mechanisms {
-            let first = self.rows.len();
-            mechanism.members.clone().for_each(|member| self.add_rows(plan, member, batches, movers));
-            self.shares.push((first..self.rows.len(), false));
+        if mechanisms.is_empty() {
+            return;
+        }
+        self.nodes.resize(plan.bodies.len(), DirectNode::default());
+        self.masses.resize(plan.bodies.len(), Triple::default());
+        self.changes.resize(plan.bodies.len(), Triple::default());
+        self.matrix.resize(&plan.sparsity);
+        let mut members = 0..;
+        for &place in mechanisms {
+            let (mechanism, first) = (&plan.mechanisms[place], self.rows.len());
+            for node in mechanism.nodes.clone() {
+                let slot = movers.slot_of(plan.bodies[node]);
+                let (shift, turn) = movers.inverse_mass_and_inertia(slot);
+                let start_spin = steady_part(velocity(movers, slot)[2]);
+                self.nodes[node] = DirectNode { slot, start_spin, ..DirectNode::default() };
+                self.masses[node] = [shift, shift, turn].map(|inverse| 1.0 / f64::from(inverse));
+                self.changes[node] = Triple::default();
+            }
+            for (joint, member) in plan.members[mechanism.members.clone()].iter().zip(&mut members) {
+                self.add_rows(joint, member, batches, movers);
+            }
+            self.shares.push((place, first..self.rows.len(), false));
         }
     }
 
-    fn add_rows(&mut self, plan: &Plan, member: usize, batches: &[JointBatch], movers: &Movers) {
-        let (joint, batch, lane) = (&plan.members[member], &batches[member / LANES], member % LANES);
+    fn add_rows(&mut self, joint: &MechanismJoint, member: usize, batches: &[JointBatch], movers: &Movers<'_>) {
+        let (batch, lane) = (&batches[member / LANES], member % LANES);
         let is_swapped = joint.nodes[1] < joint.nodes[0];
         let ordered = |[a, b]: [u32; 2]| if is_swapped { [b, a] } else { [a, b] };
         for row in 0..JOINT_ROWS {
             let columns = &batch.rows[row];
             let role = match row {
                 ACROSS if batch.has_length(lane) => Role::Steadying,
-                _ if columns.bounds[0].0[lane] == columns.bounds[1].0[lane] => continue,
+                _ if !batch.uses[row] || columns.bounds[0].0[lane] == columns.bounds[1].0[lane] => continue,
                 SPRING => Role::Spring,
                 _ => Role::Rigid,
             };
@@ -245,21 +248,22 @@ impl DirectSolver {
     }
 
     /// Applies the impulses that the last step ended with.
-    pub fn warm_start(&mut self, plan: &Plan, batches: &[JointBatch], movers: &mut Movers) {
-        self.changes.fill(Triple::default());
+    pub fn warm_start(&mut self, plan: &Plan, batches: &[JointBatch], movers: &mut Movers<'_>) {
         self.rows.iter().for_each(|row| row.add_to(&mut self.changes, row.impulse));
-        for (change, masses) in self.changes.iter_mut().zip(&self.masses) {
-            *change = std::array::from_fn(|part| change[part] / masses[part]);
-        }
-        for (mechanism, place) in plan.mechanisms.iter().zip(0..) {
+        for share in 0..self.shares.len() {
+            let (mechanism, rows) = (&plan.mechanisms[self.shares[share].0], self.shares[share].1.clone());
+            for node in mechanism.nodes.clone() {
+                self.changes[node] = std::array::from_fn(|part| self.changes[node][part] / self.masses[node][part]);
+            }
             self.apply(mechanism, movers);
-            self.steady(mechanism, self.shares[place].0.clone(), batches, 0.0);
+            self.steady(mechanism, rows, batches, 0.0);
         }
     }
 
-    pub fn solve(&mut self, plan: &Plan, pass: SolverPass, batches: &mut [JointBatch], movers: &mut Movers) {
-        for (place, mechanism) in plan.mechanisms.iter().enumerate() {
-            let (rows, mut is_factored) = self.shares[place].clone();
+    pub fn solve(&mut self, plan: &Plan, pass: SolverPass, batches: &mut [JointBatch], movers: &mut Movers<'_>) {
+        for share in 0..self.shares.len() {
+            let (place, rows, mut is_factored) = self.shares[share].clone();
+            let mechanism = &plan.mechanisms[place];
             if pass == SolverPass::Velocities {
                 self.rows[rows.clone()].iter_mut().for_each(|row| row.measure(batches));
                 self.steady(mechanism, rows.clone(), batches, 0.0);
@@ -284,7 +288,7 @@ impl DirectSolver {
                     break;
                 }
             }
-            self.shares[place].1 = is_factored;
+            self.shares[share].2 = is_factored;
             for node in mechanism.nodes.clone() {
                 let DirectNode { slot, start_spin, steadying, twist, .. } = &mut self.nodes[node];
                 *twist = *steadying * (*start_spin - velocity(movers, *slot)[2] - self.changes[node][2]);
@@ -333,7 +337,13 @@ impl DirectSolver {
     }
 
     /// The position pass starts afresh, and the velocity pass adds to it. Returns whether the same rows are free.
-    fn begin_pass(&mut self, rows: Range<usize>, pass: SolverPass, batches: &[JointBatch], movers: &Movers) -> bool {
+    fn begin_pass(
+        &mut self,
+        rows: Range<usize>,
+        pass: SolverPass,
+        batches: &[JointBatch],
+        movers: &Movers<'_>,
+    ) -> bool {
         let mut is_same = true;
         for row in &mut self.rows[rows] {
             let (batch, lane) = row.place();
@@ -367,7 +377,7 @@ impl DirectSolver {
         mechanism: &Mechanism,
         rows: Range<usize>,
         pass: SolverPass,
-        movers: &Movers,
+        movers: &Movers<'_>,
     ) {
         for node in mechanism.nodes.clone() {
             let DirectNode { slot, start_spin, steadying, twist, applied, .. } = self.nodes[node];
@@ -398,7 +408,7 @@ impl DirectSolver {
         is_settled
     }
 
-    fn apply(&mut self, mechanism: &Mechanism, movers: &mut Movers) {
+    fn apply(&mut self, mechanism: &Mechanism, movers: &mut Movers<'_>) {
         for node in mechanism.nodes.clone() {
             let DirectNode { slot, applied, .. } = &mut self.nodes[node];
             for (part, change) in self.changes[node].into_iter().enumerate() {

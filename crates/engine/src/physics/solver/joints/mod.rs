@@ -8,6 +8,7 @@
 mod batch;
 mod direct;
 mod matrix;
-mod plan;
+pub mod plan;
+pub mod planner;
 mod rows;
 pub mod stage;

@@ -6,8 +6,6 @@ use std::ops::Range;
 use super::matrix::Sparsity;
 use crate::physics::bodies::GROUND;
 use crate::physics::handles::JointId;
-use crate::physics::solver::colouring::Colouring;
-use crate::physics::solver::lanes::LANES;
 
 /// Eliminating a body costs the square of the number that it then meets: 1 in a tree, 2 in a loop, 3 in a braced truss,
 /// and more than the width of a grid. Bodies that cannot all be eliminated within this are a mesh.
@@ -24,6 +22,7 @@ pub struct AwakeJoint {
 
 /// A joint of a mechanism.
 pub struct MechanismJoint {
+    pub id: JointId,
     pub nodes: [u32; 2],
     pub block: u32,
     /// Other joints already connect its ends, so it may ask for what they forbid.
@@ -38,8 +37,9 @@ pub struct Mechanism {
 #[derive(Default)]
 pub struct Plan {
     pub edges: Vec<AwakeJoint>,
-    /// The joints of each batch. The members come first and in their order, and then the meshes' joints.
-    pub batches: Vec<Vec<JointId>>,
+    /// The joints of meshes, in the order of the later of their bodies, and where each body's start.
+    meshes: Vec<AwakeJoint>,
+    first_in_mesh: Vec<u32>,
     pub members: Vec<MechanismJoint>,
     pub mechanisms: Vec<Mechanism>,
     /// The body of each node.
@@ -150,9 +150,10 @@ fn without_meshes(edges: &[AwakeJoint], count: usize) -> (Vec<AwakeJoint>, Vec<A
 }
 
 impl Plan {
-    pub fn new(edges: &[AwakeJoint]) -> Self {
+    /// `edges` are in the order of the later of their bodies.
+    pub fn new(edges: Vec<AwakeJoint>) -> Self {
         let count = edges.iter().flat_map(|edge| edge.ends).max().unwrap_or(GROUND) as usize + 1;
-        let (mut exact, meshes) = without_meshes(edges, count);
+        let (mut exact, meshes) = without_meshes(&edges, count);
         let mut groups = UnionFind::of_bodies(&exact, count);
         let group_of: Vec<u32> = (0..count as u32).map(|body| groups.root(body)).collect();
         let group_of_edge = |edge: &AwakeJoint| group_of[edge.ends[0].max(edge.ends[1]) as usize];
@@ -160,8 +161,7 @@ impl Plan {
         let mut elimination = Elimination::new(&exact, count);
         elimination.run(1);
         elimination.run(MAX_MEETINGS);
-        let mut plan =
-            Self { edges: edges.to_vec(), bodies: [&[GROUND], &elimination.order[..]].concat(), ..Self::default() };
+        let mut plan = Self { edges, bodies: [&[GROUND], &elimination.order[..]].concat(), ..Self::default() };
         plan.bodies.sort_by_key(|&body| group_of[body as usize]);
         let mut node_of = vec![IMMOVABLE; count];
         (0..).zip(&plan.bodies).for_each(|(node, &body)| node_of[body as usize] = node);
@@ -172,7 +172,7 @@ impl Plan {
         for edge in &exact {
             let nodes = edge.ends.map(|body| node_of[body as usize]);
             let block = if nodes.contains(&IMMOVABLE) { IMMOVABLE } else { plan.sparsity.block(nodes[0], nodes[1]) };
-            plan.members.push(MechanismJoint { nodes, block, closes_loop: !connected.unite(edge.ends) });
+            plan.members.push(MechanismJoint { id: edge.id, nodes, block, closes_loop: !connected.unite(edge.ends) });
         }
         let node_groups = plan.bodies[1..].chunk_by(|&a, &b| group_of[a as usize] == group_of[b as usize]);
         let (mut node, mut member) = (1, 0);
@@ -181,11 +181,12 @@ impl Plan {
             (node, member) = (node + bodies.len(), member + edges.len());
         }
 
-        plan.batches.extend(exact.chunks(LANES).map(|edges| edges.iter().map(|edge| edge.id).collect()));
-        let mut colouring = Colouring::default();
-        colouring.reset(count);
-        meshes.iter().for_each(|edge| colouring.add(edge.ends, edge.id));
-        plan.batches.extend(colouring.batches().map(<[JointId]>::to_vec));
+        let mut first = 0;
+        for body in (0..=count as u32).take_while(|_| !meshes.is_empty()) {
+            first += meshes[first..].iter().take_while(|edge| edge.ends[0].max(edge.ends[1]) < body).count();
+            plan.first_in_mesh.push(first as u32);
+        }
+        plan.meshes = meshes;
         plan
     }
 
@@ -209,8 +210,12 @@ impl Plan {
         }
     }
 
-    /// How many of the batches hold the mechanisms' joints.
-    pub fn exact_batches(&self) -> usize {
-        self.members.len().div_ceil(LANES)
+    /// Those of which this is the later body.
+    #[inline]
+    pub fn mesh_joints_of(&self, body: u32) -> &[AwakeJoint] {
+        match self.first_in_mesh.get(body as usize..) {
+            Some(&[first, end, ..]) => &self.meshes[first as usize..end as usize],
+            _ => &[],
+        }
     }
 }

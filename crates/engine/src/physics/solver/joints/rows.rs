@@ -19,7 +19,7 @@ pub struct Stop {
 }
 
 impl Stop {
-    const NONE: Self = Self { range: [-1.0, 1.0], most: 0.0 };
+    pub const NONE: Self = Self { range: [-1.0, 1.0], most: 0.0 };
     const LOCK: Self = Self::within(0.0, 0.0);
 
     const fn within(min: f32, max: f32) -> Self {
@@ -53,6 +53,7 @@ pub struct JointRows {
 pub struct Posture {
     pub direction: Vec2,
     pub travel: f32,
+    pub angle: f32,
     /// From each body's centre to where the joint acts on it.
     pub levers: [Vec2; 2],
     /// Each body's inverse mass and inverse inertia.
@@ -101,7 +102,7 @@ fn impulse_of(force: f32) -> f32 {
 }
 
 impl JointRows {
-    #[inline]
+    #[inline(always)]
     pub fn of(joint: &LiveJoint, posture: &Posture) -> Self {
         let (state, free) = (&joint.state, joint.free_row());
         let in_units = |row: usize, value: f32| if row == TURN { value.to_radians() } else { value };
@@ -134,7 +135,7 @@ impl JointRows {
         } else if let Some(JointMotor { speed, max_force }) = state.motor {
             let driven = joint.driven_row();
             let (place, fastest) =
-                if driven == TURN { (joint.angle, MAX_SPIN) } else { (posture.travel, MAX_BODY_SPEED) };
+                if driven == TURN { (posture.angle, MAX_SPIN) } else { (posture.travel, MAX_BODY_SPEED) };
             let range = if stops[driven].most > 0.0 { stops[driven].range } else { [-UNBOUNDED, UNBOUNDED] };
             rows.motor_speed = speed_within(within(in_units(driven, speed), fastest), place, range);
             rows.motor_most = impulse_of(max_force);
@@ -144,6 +145,7 @@ impl JointRows {
 }
 
 /// A winch's length after a step in which it ended at `travel`. One that pulled with all its force has slipped.
+#[inline]
 pub fn wound_length(joint: &LiveJoint, winding: f32, most: f32, travel: f32) -> f32 {
     let Some((_, JointLimits { min, max })) = joint.winch() else { return joint.state.length };
     let (old, has_slipped) = (joint.state.length, joint.impulses[ALONG].abs() >= most);

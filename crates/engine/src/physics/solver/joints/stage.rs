@@ -1,106 +1,156 @@
-//! The joints' part in each stage of the solver's step.
+//! The joints' part in each stage of a region's step.
 
 use super::batch::{JointBatch, SolverPass};
 use super::direct::DirectSolver;
 use super::plan::{AwakeJoint, Plan};
-use crate::physics::bodies::{BodySet, GROUND};
+use crate::base::prefetch::prefetch;
+use crate::physics::bodies::BodySet;
 use crate::physics::handles::JointId;
-use crate::physics::joints::set::{Attachment, JointSet};
-use crate::physics::solver::lanes::FloatLanes;
+use crate::physics::joints::link::LiveJoint;
+use crate::physics::joints::set::JointSet;
+use crate::physics::parallel::lanes::{FloatLanes, LANES};
+use crate::physics::parallel::shares::Share;
+use crate::physics::solver::colouring::Colouring;
+use crate::physics::solver::layout::Layout;
 use crate::physics::solver::movers::Movers;
 
 #[derive(Default)]
 pub struct JointSolver {
-    edges: Vec<AwakeJoint>,
-    plan: Plan,
+    /// Its mechanisms' places in the plan, and their joints.
+    mechanisms: Vec<usize>,
+    exact: Vec<JointId>,
+    mesh: Colouring<JointId>,
+    /// Those of the mechanisms come first.
     batches: Vec<JointBatch>,
     direct: DirectSolver,
-    /// The joints that bore more than they can in the last step.
-    pub overloaded: Vec<JointId>,
+}
+
+/// Fills a batch with the first of two groups of joints, and asks for the memory of the second.
+fn fill(
+    batch: &mut JointBatch,
+    [ids, next]: [&[JointId]; 2],
+    joints: &JointSet,
+    bodies: &BodySet,
+    movers: &Movers<'_>,
+) {
+    next.iter().for_each(|id| prefetch(std::slice::from_ref(&joints.slots[id.index as usize])));
+    batch.reset(ids.len());
+    for (lane, &id) in (0..LANES).zip(ids) {
+        batch.set_lane(lane, &joints[id], bodies, movers);
+    }
 }
 
 impl JointSolver {
-    pub fn prepare(&mut self, joints: &mut JointSet, bodies: &BodySet, movers: &Movers) {
-        self.list_edges(joints, bodies, movers);
-        if self.edges != self.plan.edges {
-            self.plan = Plan::new(&self.edges);
-        }
-        self.batches.resize_with(self.plan.batches.len(), JointBatch::default);
-        for (batch, ids) in self.batches.iter_mut().zip(&self.plan.batches) {
-            batch.reset(ids.len());
-            for (lane, &id) in ids.iter().enumerate() {
-                batch.set_lane(lane, &mut joints[id], bodies, movers);
+    pub fn reset(&mut self, slots: usize) {
+        self.mechanisms.clear();
+        self.exact.clear();
+        self.mesh.reset(slots);
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.batches.is_empty()
+    }
+
+    /// The region's stretch of slots starts at `first`.
+    #[inline]
+    pub fn add_to_mesh(&mut self, joint: AwakeJoint, layout: &Layout, first: u32) {
+        let rival = |end: usize| layout.seats[joint.ends[end] as usize].slot_from(first);
+        self.mesh.add([rival(0), rival(1)], joint.id);
+    }
+
+    pub fn take_on_mechanisms(&mut self, plan: &Plan, is_own: impl Fn(u32) -> bool) {
+        for (place, mechanism) in plan.mechanisms.iter().enumerate() {
+            if is_own(plan.bodies[mechanism.nodes.start]) {
+                self.mechanisms.push(place);
+                self.exact.extend(plan.members[mechanism.members.clone()].iter().map(|member| member.id));
             }
         }
     }
 
-    fn list_edges(&mut self, joints: &JointSet, bodies: &BodySet, movers: &Movers) {
-        self.edges.clear();
-        if joints.slots.is_empty() {
-            return;
-        }
-        let can_move = |index: u32| movers.inverse_mass_and_inertia(bodies.states[index as usize].slot).0 > 0.0;
-        for body in bodies.awake.iter().map(|id| id.index).filter(|&index| can_move(index)) {
-            for &Attachment { id, other, is_first } in joints.on(body) {
-                let other = if can_move(other) { other } else { GROUND };
-                if other < body {
-                    self.edges.push(AwakeJoint { id, ends: if is_first { [body, other] } else { [other, body] } });
-                }
-            }
-        }
+    fn exact_batches(&self) -> usize {
+        self.exact.len().div_ceil(LANES)
     }
 
-    /// Before the first substep.
+    /// Before the bodies' velocities change.
     #[inline(always)]
-    pub fn measure<L: FloatLanes>(&mut self, lanes: L, bodies: &BodySet, movers: &Movers) {
-        for batch in &mut self.batches {
-            batch.measure(lanes, movers, 0);
+    pub fn prepare_mechanisms<L: FloatLanes>(
+        &mut self,
+        lanes: L,
+        joints: &JointSet,
+        plan: &Plan,
+        bodies: &BodySet,
+        movers: &Movers<'_>,
+    ) {
+        self.batches.resize_with(self.exact_batches() + self.mesh.batch_count(), JointBatch::default);
+        for (batch, ids) in self.batches.iter_mut().zip(self.exact.chunks(LANES)) {
+            fill(batch, [ids, &[]], joints, bodies, movers);
+            batch.measure(lanes, &batch.gather(lanes, movers.starts), movers.offsets, 0);
         }
-        self.direct.prepare(&self.plan, &self.batches, bodies, movers);
+        self.direct.prepare(plan, &self.mechanisms, &self.batches, movers);
+    }
+
+    /// It prepares the meshes too, while each batch is in the nearest cache.
+    #[inline(always)]
+    pub fn warm_start<L: FloatLanes>(
+        &mut self,
+        lanes: L,
+        joints: &JointSet,
+        plan: &Plan,
+        bodies: &BodySet,
+        movers: &mut Movers<'_>,
+    ) {
+        let (exact, mut groups) = (self.exact_batches(), self.mesh.batches().peekable());
+        for batch in &mut self.batches[exact..] {
+            let ids = [groups.next(), groups.peek().copied()].map(Option::unwrap_or_default);
+            fill(batch, ids, joints, bodies, movers);
+            batch.measure(lanes, &batch.gather(lanes, movers.starts), movers.offsets, 0);
+            batch.warm_start(lanes, movers.velocities);
+        }
+        self.direct.warm_start(plan, &self.batches, movers);
     }
 
     #[inline(always)]
-    pub fn warm_start<L: FloatLanes>(&mut self, lanes: L, movers: &mut Movers) {
-        for batch in &mut self.batches[self.plan.exact_batches()..] {
-            batch.warm_start(lanes, &mut movers.velocities);
+    pub fn solve_positions<L: FloatLanes>(&mut self, lanes: L, plan: &Plan, movers: &mut Movers<'_>) {
+        let exact = self.exact_batches();
+        for batch in &mut self.batches[exact..] {
+            batch.solve(lanes, SolverPass::Positions, batch.gather(lanes, movers.velocities), movers.velocities);
         }
-        self.direct.warm_start(&self.plan, &self.batches, movers);
+        self.direct.solve(plan, SolverPass::Positions, &mut self.batches, movers);
     }
 
     #[inline(always)]
-    pub fn solve_positions<L: FloatLanes>(&mut self, lanes: L, movers: &mut Movers) {
-        for batch in &mut self.batches[self.plan.exact_batches()..] {
-            batch.solve(lanes, SolverPass::Positions, &mut movers.velocities);
-        }
-        self.direct.solve(&self.plan, SolverPass::Positions, &mut self.batches, movers);
-    }
-
-    #[inline(always)]
-    pub fn solve_velocities<L: FloatLanes>(&mut self, lanes: L, movers: &mut Movers, substeps: u32) {
-        let (exact, meshes) = self.batches.split_at_mut(self.plan.exact_batches());
+    pub fn solve_velocities<L: FloatLanes>(&mut self, lanes: L, plan: &Plan, movers: &mut Movers<'_>, substeps: u32) {
+        let exact = self.exact_batches();
+        let (exact, meshes) = self.batches.split_at_mut(exact);
         for batch in meshes {
-            batch.measure(lanes, movers, substeps);
-            batch.solve(lanes, SolverPass::Velocities, &mut movers.velocities);
+            let ends = batch.gather(lanes, movers.velocities);
+            batch.measure(lanes, &ends, movers.offsets, substeps);
+            batch.solve(lanes, SolverPass::Velocities, ends, movers.velocities);
             batch.count_load(lanes);
         }
         for batch in exact.iter_mut() {
-            batch.measure(lanes, movers, substeps);
+            batch.measure(lanes, &batch.gather(lanes, movers.velocities), movers.offsets, substeps);
         }
-        self.direct.solve(&self.plan, SolverPass::Velocities, exact, movers);
+        self.direct.solve(plan, SolverPass::Velocities, exact, movers);
         for batch in exact {
             batch.count_load(lanes);
         }
     }
 
-    pub fn finish(&mut self, joints: &mut JointSet) {
-        self.overloaded.clear();
-        for (batch, ids) in self.batches.iter().zip(&self.plan.batches) {
-            for (lane, &id) in ids.iter().enumerate() {
-                let joint = &mut joints[id];
-                batch.store_lane(lane, joint);
-                self.overloaded.extend(joint.state.breaks_at.filter(|&limit| joint.state.force > limit).map(|_| id));
+    /// Hands their results to those of its joints that are in the share, and lists any that bore more than they can.
+    pub fn finish(&self, joints: &mut Share<'_, Option<LiveJoint>>, overloaded: &mut Vec<JointId>) {
+        let mut groups = self.exact.chunks(LANES).chain(self.mesh.batches()).peekable();
+        for batch in &self.batches {
+            let ids = groups.next().unwrap_or_default();
+            for id in groups.peek().copied().unwrap_or_default() {
+                joints.get_mut(id.index).inspect(|soon| prefetch(std::slice::from_ref(*soon)));
+            }
+            for (lane, &id) in (0..LANES).zip(ids) {
+                if let Some(Some(joint)) = joints.get_mut(id.index) {
+                    batch.store_lane(lane, joint);
+                    overloaded.extend(joint.state.breaks_at.filter(|&limit| joint.state.force > limit).map(|_| id));
+                }
             }
         }
-        self.overloaded.sort_unstable();
     }
 }

@@ -95,10 +95,10 @@ fn collide(circle: Circle, approach: Approach, nearest: impl Fn(Vec2) -> Nearest
             found.normal = aside * clearance.signum();
         }
     }
-    let touches = found.can_press && larger(found.distance - circle.radius, 0.0) <= approach.margin;
+    let touches = found.can_press && larger(found.distance - circle.radius, 0.0) <= approach.margin();
     touches.then_some(Manifold {
         normal: -found.normal,
-        points: [[circle.centre - found.normal * circle.radius, found.point]; 2],
+        points: [circle.centre - found.normal * circle.radius, found.point],
     })
 }
 
@@ -107,9 +107,8 @@ pub fn circle_and_piece(circle: Circle, corners: &[Vertex], approach: Approach) 
 }
 
 pub fn piece_and_circle(corners: &[Vertex], circle: Circle, approach: Approach) -> Option<Manifold> {
-    let seen_from_circle = Approach { offset: -approach.offset, travel: -approach.travel, ..approach };
-    let Manifold { normal, points } = circle_and_piece(circle, corners, seen_from_circle)?;
-    Some(Manifold { normal: -normal, points: points.map(|[on_circle, on_piece]| [on_piece, on_circle]) })
+    let Manifold { normal, points: [on_circle, on_piece] } = circle_and_piece(circle, corners, approach.reversed())?;
+    Some(Manifold { normal: -normal, points: [on_piece, on_circle] })
 }
 
 pub fn two_circles(first: Circle, second: Circle, approach: Approach) -> Option<Manifold> {

@@ -15,6 +15,24 @@ pub struct Column(pub [f32; LANES]);
 /// Four numbers that belong to one body or contact.
 pub type Quad = [f32; 4];
 
+/// Evaluates `$work` with `$lanes` bound to the lanes that `$simd` chooses. Whatever `$work` calls with them must be
+/// `#[inline(always)]`, to be compiled for the processor's vectors.
+macro_rules! with_lanes {
+    ($simd:expr, $lanes:ident => $work:expr) => {
+        match $simd {
+            $crate::base::settings::Simd::Auto => fearless_simd::dispatch!(fearless_simd::Level::new(), simd => {
+                let $lanes = $crate::physics::parallel::lanes::VectorLanes(simd);
+                $work
+            }),
+            $crate::base::settings::Simd::Scalar => {
+                let $lanes = $crate::physics::parallel::lanes::ScalarLanes;
+                $work
+            }
+        }
+    };
+}
+pub(in crate::physics) use with_lanes;
+
 pub trait FloatLanes: Copy {
     type Wide: Copy
         + Add<Output = Self::Wide>
@@ -28,6 +46,8 @@ pub trait FloatLanes: Copy {
     fn store(self, wide: Self::Wide) -> Column;
     /// `then` in the lanes where `a > b`, and `otherwise` in the rest.
     fn if_above(self, a: Self::Wide, b: Self::Wide, then: Self::Wide, otherwise: Self::Wide) -> Self::Wide;
+    /// A bit for each lane where `a > b`.
+    fn above(self, a: Self::Wide, b: Self::Wide) -> u64;
     fn sqrt(self, wide: Self::Wide) -> Self::Wide;
     /// Puts each row in a lane.
     fn to_lanes(self, rows: [Quad; LANES]) -> [Self::Wide; 4];
@@ -122,6 +142,11 @@ impl<S: Simd> FloatLanes for VectorLanes<S> {
     }
 
     #[inline(always)]
+    fn above(self, a: f32x8<S>, b: f32x8<S>) -> u64 {
+        a.simd_gt(b).to_bitmask()
+    }
+
+    #[inline(always)]
     fn sqrt(self, wide: f32x8<S>) -> f32x8<S> {
         wide.sqrt()
     }
@@ -185,6 +210,11 @@ impl FloatLanes for ScalarLanes {
     #[inline]
     fn if_above(self, a: Column, b: Column, then: Column, otherwise: Column) -> Column {
         Column(std::array::from_fn(|lane| if a.0[lane] > b.0[lane] { then.0[lane] } else { otherwise.0[lane] }))
+    }
+
+    #[inline]
+    fn above(self, a: Column, b: Column) -> u64 {
+        (0..LANES).fold(0, |bits, lane| bits | u64::from(a.0[lane] > b.0[lane]) << lane)
     }
 
     #[inline]
