@@ -78,7 +78,7 @@ impl Simulation {
         );
         ended(Phase::Loads);
 
-        matter.physics.step(&Terrain { grid: &matter.grid, materials: &matter.conditions.materials }, simd);
+        matter.physics.step(&Terrain { grid: &matter.grid, materials: &matter.conditions.materials }, simd, workers);
         remove_departed_bodies(matter);
         ended(Phase::Bodies);
 
