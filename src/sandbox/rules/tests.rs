@@ -131,6 +131,16 @@ fn fifty_edits_can_be_undone_and_a_new_one_ends_the_redos() {
 }
 
 #[test]
+fn fifty_edits_can_be_undone_in_a_vast_world_too() {
+    let vast = YARD.replace("[320, 160]", "[8192, 4096]");
+    let mut bench = Bench::new(open("vast.toml", vast.as_bytes()).unwrap(), Kit::default());
+    let start = bench.hash();
+    (0..50).for_each(|x| bench.apply(Tool::Paint, &[[x as f32 * 150.0, 30.0]]).unwrap());
+    (0..50).for_each(|_| bench.undo());
+    assert_eq!((bench.depths(), bench.hash()), ((0, 50), start));
+}
+
+#[test]
 fn work_is_unsaved_until_it_is_saved_or_undone() {
     let mut bench = yard();
     bench.run(5);
