@@ -1,13 +1,30 @@
 //! Which words of the grid the next step must look at.
 //!
-//! They are kept by strips of columns, which the world's width alone decides, so that each thread has its own.
+//! They are kept by strips of columns, which the world's size alone decides, so that each thread has its own.
 
 use std::ops::Range;
 
 use super::plane::WORD;
+use crate::base::chunk_map::Chunks;
+use crate::base::math::Rect;
 
-/// Wide enough for the processor to fetch ahead along a row, and for a screen of world to have no seam.
+/// The widest strip, which is wide enough for the processor to fetch ahead along a row.
 pub(super) const STRIP_WORDS: usize = 16;
+
+/// With fewer chunks awake, waking the threads takes about as long as the work.
+pub(super) const CHUNKS_FOR_THREADS: usize = 128;
+/// A world that could use threads has narrower strips, if that is what it takes to have this many.
+const LEAST_STRIPS: usize = 4;
+
+/// How many words wide a world's strips are, as a power of two. A screen of world has no seam.
+pub(super) fn strip_shift(world: Rect) -> u32 {
+    let words = if Chunks::of(world).count() < CHUNKS_FOR_THREADS {
+        STRIP_WORDS
+    } else {
+        (world.right as usize).div_ceil(WORD * LEAST_STRIPS)
+    };
+    words.min(STRIP_WORDS).next_power_of_two().ilog2()
+}
 
 /// A change wakes the cells this many columns away, so no rule may look further.
 pub(super) const REACH: usize = 12;
@@ -62,13 +79,13 @@ pub(super) fn mark_across_seams(strips: &mut [DirtyWords]) {
     for index in 1..strips.len() {
         let Some([left, right]) = strips[index - 1..].first_chunk_mut() else { continue };
         for y in left.rows.clone() {
-            if left.masks[y] >> (STRIP_WORDS + 1) & 1 != 0 {
+            if left.masks[y] >> (left.columns.len() + 1) & 1 != 0 {
                 right.mark(y, 1 << 1);
             }
         }
         for y in right.rows.clone() {
             if right.masks[y] & 1 != 0 {
-                left.mark(y, 1 << STRIP_WORDS);
+                left.mark(y, 1 << left.columns.len());
             }
         }
     }

@@ -1,18 +1,15 @@
-//! Reactions in the grid, and the rise of gases. Masks find the few cells that need it; the rest is cell by cell.
+//! Reactions in the grid. A word's cells age and rise together, and masks find the few that must react one by one.
 
-use crate::base::cell::{Cell, FIRST_CLINGING, FIRST_SOLID, Kind, Material};
+use crate::base::cell::{Cell, FIRST_CLINGING, FIRST_FALLING, FIRST_GAS, FIRST_SOLID, Material};
 use crate::base::math::{SIDES, Vec2};
 use crate::base::random::Random;
-use crate::base::settings::Edges;
+use crate::grid::motion::dice::Dice;
 use crate::grid::motion::lanes::Lanes;
-use crate::grid::plane::{Patch, WORD};
+use crate::grid::motion::rising::drift;
+use crate::grid::plane::{Patch, WORD, Word};
 use crate::grid::step::GridStep;
 use crate::grid::storage::Grid;
-use crate::materials::{Change, MaterialSet};
-
-/// The side of a square in which gas sways together, and how long it keeps to one direction.
-const EDDY_CELLS: i32 = 8;
-const GUST_STEPS: u64 = 8;
+use crate::materials::{CERTAIN, Change, MaterialSet};
 
 /// Nothing in it outlasts a step.
 #[derive(Default)]
@@ -34,11 +31,19 @@ impl Reactions {
         let first_blast = step.events.blasts.len();
         for patch in watched {
             let cells = exposed(grid, lanes, patch, &step.materials.chemistry().restless);
-            for (x, y) in (Patch { cells, ..patch }).places() {
-                if grid.material(x, y).clings() {
-                    self.clinging.push((x, y));
-                }
-                react_cell(grid, x, y, first_blast, step);
+            if cells == 0 {
+                continue;
+            }
+            let patch = Patch { cells, ..patch };
+            let clinging = cells & lanes.between(materials_of(grid, patch), FIRST_CLINGING, FIRST_SOLID);
+            self.clinging.extend(Patch { cells: clinging, ..patch }.places());
+            let seed = grid.settings.seed.wrapping_add(5);
+            let mut dice = Dice(Random::at(seed, step.number, patch.column as i32, patch.y as i32));
+            let eventful = age_quietly(lanes, grid, patch, &mut dice, step);
+            Patch { cells: eventful, ..patch }.places().for_each(|(x, y)| react_cell(grid, x, y, first_blast, step));
+            let cells = rising(lanes, grid, patch, &mut dice, step);
+            if cells != 0 {
+                drift(lanes, grid, Patch { cells, ..patch }, &mut dice, step);
             }
         }
     }
@@ -49,18 +54,77 @@ impl Reactions {
     }
 }
 
+#[inline(always)]
+fn materials_of(grid: &Grid, patch: Patch) -> &Word {
+    grid.materials.word(patch.column as usize, patch.y as usize)
+}
+
+/// What lies on each side of a word's cells. At the world's border it means nothing, so it may only pick cells for a
+/// closer look.
+#[inline(always)]
+fn sides_of(grid: &Grid, patch: Patch) -> [&Word; 4] {
+    let (plane, column, y) = (&grid.materials, patch.column as usize, patch.y as usize);
+    let (left, right) = (plane.word_beside(column, y, -1), plane.word_beside(column, y, 1));
+    [plane.word(column, y.saturating_sub(1)), left, right, plane.word(column, y + 1)]
+}
+
+/// Takes the cells of one material out of `cells`.
+#[inline(always)]
+fn next_material(lanes: impl Lanes, word: &Word, cells: &mut u64) -> Option<(Material, u64)> {
+    let byte = *word.get(cells.trailing_zeros() as usize)?;
+    let alike = *cells & lanes.equal(word, &[byte; WORD]);
+    *cells &= !alike;
+    Some((Material::from_byte(byte), alike))
+}
+
 /// Leaves out the cells that can do nothing amid air and their own kind, such as the inside of a dune.
 #[inline(always)]
 fn exposed(grid: &Grid, lanes: impl Lanes, patch: Patch, restless: &MaterialSet) -> u64 {
-    let (plane, column, y) = (&grid.materials, patch.column as usize, patch.y as usize);
-    let word = plane.word(column, y);
+    let word = materials_of(grid, patch);
     let clinging = lanes.between(word, FIRST_CLINGING, FIRST_SOLID);
     let mut exposed = lanes.members(word, restless);
-    let (left, right) = (plane.word_beside(column, y, -1), plane.word_beside(column, y, 1));
-    for beside in [plane.word(column, y.saturating_sub(1)), left, right, plane.word(column, y + 1)] {
+    for beside in sides_of(grid, patch) {
         exposed |= !lanes.equal(word, beside) & (clinging | !lanes.equal(beside, &[0; WORD]));
     }
     patch.cells & exposed
+}
+
+/// Ages the cells to which nothing else can happen in this step. Returns those to which something may.
+#[inline(always)]
+fn age_quietly(lanes: impl Lanes, grid: &mut Grid, patch: Patch, dice: &mut Dice, step: &GridStep<'_>) -> u64 {
+    let (chemistry, column, y) = (step.materials.chemistry(), patch.column as usize, patch.y as usize);
+    let (mut left, mut eventful) = (patch.cells, 0);
+    while let Some((material, mut quiet)) = next_material(lanes, materials_of(grid, patch), &mut left) {
+        eventful |= quiet;
+        let Some(ageing) = chemistry.quiet_ageing(material) else { continue };
+        if let Some(partners) = chemistry.partners(material) {
+            for beside in sides_of(grid, patch) {
+                quiet &= !lanes.members(beside, partners);
+            }
+        }
+        if ageing > 0 {
+            let at = y * grid.extras.stride() + column;
+            let extras = &mut grid.extras.words_mut()[at];
+            let first_to_end = Cell::AGES.saturating_sub(ageing.div_ceil(CERTAIN) as u8);
+            quiet &= lanes.between(extras, 0, first_to_end * Cell::SHADES);
+            lanes.add(((ageing / CERTAIN) as u8).wrapping_mul(Cell::SHADES), extras, quiet);
+            lanes.add(Cell::SHADES, extras, dice.pick(quiet, ageing % CERTAIN));
+            grid.note_loose(Patch { cells: quiet, ..patch });
+        }
+        eventful &= !quiet;
+    }
+    eventful
+}
+
+/// The cells of gas that move in this step.
+#[inline(always)]
+fn rising(lanes: impl Lanes, grid: &Grid, patch: Patch, dice: &mut Dice, step: &GridStep<'_>) -> u64 {
+    let word = materials_of(grid, patch);
+    let (mut left, mut rising) = (patch.cells & lanes.between(word, FIRST_GAS, FIRST_FALLING), 0);
+    while let Some((gas, cells)) = next_material(lanes, word, &mut left) {
+        rising |= dice.pick(cells, step.materials.chemistry().rise(gas));
+    }
+    rising
 }
 
 fn react_cell(grid: &mut Grid, x: i32, y: i32, first_blast: usize, step: &mut GridStep<'_>) {
@@ -84,10 +148,6 @@ fn react_cell(grid: &mut Grid, x: i32, y: i32, first_blast: usize, step: &mut Gr
             step.events.blasts.push((x, y, blast_radius));
         }
     }
-    let material = grid.material(x, y);
-    if material.kind() == Kind::Gas && materials.rises(material, &mut random) {
-        drift(grid, x, y, &mut random, step);
-    }
 }
 
 fn convert(grid: &mut Grid, x: i32, y: i32, cell: Cell, step: &mut GridStep<'_>) {
@@ -99,27 +159,4 @@ fn convert(grid: &mut Grid, x: i32, y: i32, cell: Cell, step: &mut GridStep<'_>)
         _ => {}
     }
     grid.put(x, y, cell);
-}
-
-/// Moves a gas up, or else sideways. Neighbours mostly sway the same way, which gathers flames into tongues.
-fn drift(grid: &mut Grid, x: i32, y: i32, random: &mut Random, step: &mut GridStep<'_>) {
-    let gust = step.number / GUST_STEPS;
-    let eddy = |place: i32| place.wrapping_add((gust as i32).wrapping_mul(3)).div_euclid(EDDY_CELLS);
-    let mut shared = Random::at(grid.settings.seed.wrapping_add(3), gust, eddy(x), eddy(y));
-    let side = if random.below(4) == 0 { random.below(2) } else { shared.below(2) } as i32 * 2 - 1;
-    let sways = random.below(3) == 0 && grid.get_or_wall(x + side, y).material.is_airy();
-    let above = (if sways { x + side } else { x }, y - 1);
-    // Gas that stepped aside for all other gas would scatter into specks.
-    if grid.material(above.0, above.1).kind() == Kind::Gas && random.below(3) != 0 {
-        return;
-    }
-    for (to_x, to_y) in [above, (x + side, y)] {
-        if grid.contains(to_x, to_y) {
-            if grid.material(to_x, to_y) == Material::AIR {
-                return grid.swap((x, y), (to_x, to_y));
-            }
-        } else if grid.settings.edges == Edges::Open || (grid.settings.edges == Edges::Sky && to_y < 0) {
-            return convert(grid, x, y, Cell::AIR, step);
-        }
-    }
 }

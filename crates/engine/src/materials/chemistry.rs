@@ -7,7 +7,7 @@ use super::keys::{MaterialKeys, ReactionKeys, Shares, Texts, number_or};
 use crate::base::cell::{Cell, Material};
 
 /// Chances are whole numbers out of this.
-pub(super) const CERTAIN: u32 = 1 << 16;
+pub(crate) const CERTAIN: u32 = 1 << 16;
 
 pub(crate) struct Chemistry {
     /// By material.
@@ -24,6 +24,8 @@ pub(crate) struct Chemistry {
 pub(super) struct Behaviour {
     /// By neighbour. Empty for a material that starts no reaction.
     pub reactions: Vec<Option<Reaction>>,
+    /// The neighbours that have one.
+    partners: MaterialSet,
     /// Ages gained in a step, out of `CERTAIN`.
     pub ageing: u32,
     pub leaves: Vec<(Material, u32)>,
@@ -66,6 +68,7 @@ impl Behaviour {
         let keys = &entry.keys;
         Ok(Self {
             reactions: Vec::new(),
+            partners: MaterialSet::default(),
             ageing: if lifetime > 0.0 { out_of_certain(f32::from(Cell::AGES) / lifetime.max(1.0)) } else { 0 },
             leaves: read_shares(entry, "leaves", &keys.leaves, catalogue)?,
             emits: read_shares(entry, "emits", &keys.emits, catalogue)?,
@@ -98,6 +101,28 @@ impl Chemistry {
             chemistry.add_reaction(entry, catalogue)?;
         }
         Ok(chemistry)
+    }
+
+    /// The ages that a material gains in a step, out of `CERTAIN`. `None` unless that is all that it does with no
+    /// partner beside it. A solid ages cell by cell too, because the grid must hear of each change to one.
+    #[inline]
+    pub fn quiet_ageing(&self, material: Material) -> Option<u32> {
+        let Behaviour { ageing, ref emits, smothered, blast_radius, .. } = self.behaviours[material.index()];
+        let is_quiet = emits.is_empty() && smothered.is_none() && blast_radius == 0.0;
+        (is_quiet && (ageing == 0 || material.is_loose())).then_some(ageing)
+    }
+
+    /// The neighbours with which a material starts a reaction, if there are any.
+    #[inline]
+    pub fn partners(&self, material: Material) -> Option<&MaterialSet> {
+        let behaviour = &self.behaviours[material.index()];
+        (!behaviour.reactions.is_empty()).then_some(&behaviour.partners)
+    }
+
+    /// The chance that a gas moves in a step.
+    #[inline]
+    pub fn rise(&self, gas: Material) -> u32 {
+        self.behaviours[gas.index()].rise
     }
 
     fn mark_restless(&mut self, material: Material) {
@@ -141,6 +166,7 @@ impl Chemistry {
         let reactions = &mut self.behaviours[subject.index()].reactions;
         reactions.resize(256, None);
         reactions[other.index()] = Some(reaction);
+        self.behaviours[subject.index()].partners.insert(other);
         for (from, to) in [(subject, reaction.becomes), (other, reaction.other_becomes)] {
             if from != Material::AIR && self.behaviours[to.index()].blast_radius > 0.0 {
                 self.behaviours[from.index()].when_lit = Some(to);

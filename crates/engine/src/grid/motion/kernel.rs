@@ -137,4 +137,15 @@ impl<S: Simd> Lanes for Vectors<S> {
         let is_upper = bytes.bitcast::<i8x64<S>>().simd_lt(i8x64::splat(self.0, 0));
         (is_upper.select(upper_half, lower_half) & bit).simd_eq(bit).to_bitmask()
     }
+
+    #[inline(always)]
+    fn copy(self, from: &Word, to: &mut Word, cells: u64) {
+        mask8x64::from_bitmask(self.0, cells).select(self.load(from), self.load(to)).store_array(to);
+    }
+
+    #[inline(always)]
+    fn add(self, amount: u8, to: &mut Word, cells: u64) {
+        let old = self.load(to);
+        mask8x64::from_bitmask(self.0, cells).select(old + self.splat(amount), old).store_array(to);
+    }
 }

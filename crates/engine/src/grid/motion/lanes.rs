@@ -39,4 +39,10 @@ pub(in crate::grid) trait Lanes: Copy {
     fn even(self, word: &Word) -> u64;
 
     fn members(self, word: &Word, set: &MaterialSet) -> u64;
+
+    /// Only these cells.
+    fn copy(self, from: &Word, to: &mut Word, cells: u64);
+
+    /// To these cells. It wraps round.
+    fn add(self, amount: u8, to: &mut Word, cells: u64);
 }

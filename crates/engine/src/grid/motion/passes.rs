@@ -7,9 +7,11 @@ use super::reference::may_enter;
 use super::rows::Planes;
 use super::strip::{Passes, Strip};
 #[cfg(feature = "threads")]
-use super::threads::{LEAST_AWAKE_CHUNKS, StripTasks};
+use super::threads::StripTasks;
 use crate::base::settings::Edges;
 use crate::base::workers::Workers;
+#[cfg(feature = "threads")]
+use crate::grid::dirty::CHUNKS_FOR_THREADS;
 use crate::grid::dirty::mark_across_seams;
 use crate::grid::plane::{Patch, WORD};
 use crate::grid::step::GridStep;
@@ -59,10 +61,9 @@ impl Falling {
     #[cfg_attr(not(feature = "threads"), expect(unused_variables))]
     fn run_passes(&mut self, level: Option<Level>, grid: &mut Grid, passes: &Passes<'_>, workers: &mut Workers) {
         #[cfg(feature = "threads")]
-        if grid.awake_chunks().len() >= LEAST_AWAKE_CHUNKS
-            && let Some(pool) = workers.pool_for(self.strips.len())
-        {
-            return self.tasks.run(pool, level, &mut self.strips, grid, passes);
+        if grid.awake_chunks().len() >= CHUNKS_FOR_THREADS && workers.count().min(self.strips.len()) > 1 {
+            return workers
+                .with_crew(self.strips.len(), |crew| self.tasks.run(crew, level, &mut self.strips, grid, passes));
         }
         let stride = grid.materials.stride();
         let mut planes = Planes { materials: grid.materials.words_mut(), extras: grid.extras.words_mut(), stride };

@@ -3,6 +3,7 @@
 use std::mem::swap;
 
 use super::lanes::{Lanes, Moves, WordPair};
+use crate::base::bits::set_bits;
 use crate::base::cell::Material;
 use crate::grid::plane::{WORD, Word};
 use crate::materials::MaterialSet;
@@ -68,5 +69,13 @@ impl Lanes for Reference {
 
     fn members(self, word: &Word, set: &MaterialSet) -> u64 {
         mask(|lane| set.contains(Material::from_byte(word[lane])))
+    }
+
+    fn copy(self, from: &Word, to: &mut Word, cells: u64) {
+        set_bits(cells).for_each(|lane| to[lane] = from[lane]);
+    }
+
+    fn add(self, amount: u8, to: &mut Word, cells: u64) {
+        set_bits(cells).for_each(|lane| to[lane] = to[lane].wrapping_add(amount));
     }
 }

@@ -1,6 +1,6 @@
 //! The passes over one strip of columns.
 //!
-//! A row depends on the row below it, so threads cannot share a column. They take whole strips, which the world's width
+//! A row depends on the row below it, so threads cannot share a column. They take whole strips, which the world's size
 //! alone decides. Within the passes no cell leaves its strip; the grid makes the slides across seams afterwards.
 
 use std::mem::swap;

@@ -3,17 +3,12 @@
 use std::mem::take;
 
 use fearless_simd::Level;
-use rayon::ThreadPool;
-use rayon::prelude::*;
 
 use super::dispatch::with_lanes;
 use super::rows::Row;
 use super::strip::{Passes, Strip};
-use crate::grid::dirty::STRIP_WORDS;
+use crate::base::workers::Crew;
 use crate::grid::storage::Grid;
-
-/// With fewer chunks awake, waking the threads takes about as long as the work.
-pub(super) const LEAST_AWAKE_CHUNKS: usize = 192;
 
 #[derive(Default)]
 pub(super) struct StripTasks {
@@ -24,27 +19,25 @@ pub(super) struct StripTasks {
 impl StripTasks {
     pub fn run(
         &mut self,
-        pool: &ThreadPool,
+        crew: &Crew,
         level: Option<Level>,
         strips: &mut [Strip],
         grid: &mut Grid,
         passes: &Passes<'_>,
     ) {
         let (rows, words, stride) = (passes.height + 1, grid.words_across(), grid.materials.stride());
+        let width = grid.dirty[0].columns.len();
         let mut pieces: Vec<Row<'_>> = take(&mut self.pieces);
         pieces.resize_with(strips.len() * rows, Row::default);
         let whole_rows = grid.materials.words_mut().chunks_mut(stride).zip(grid.extras.words_mut().chunks_mut(stride));
         for (y, (materials, extras)) in whole_rows.take(rows).enumerate() {
-            let cut = materials[..words].chunks_mut(STRIP_WORDS).zip(extras[..words].chunks_mut(STRIP_WORDS));
+            let cut = materials[..words].chunks_mut(width).zip(extras[..words].chunks_mut(width));
             for (strip, (materials, extras)) in cut.enumerate() {
                 pieces[strip * rows + y] = Row { materials, extras };
             }
         }
-        let tasks = strips.par_iter_mut().zip(&mut grid.dirty).zip(pieces.par_chunks_mut(rows)).with_max_len(1);
-        pool.install(|| {
-            tasks.for_each(
-                |((strip, dirty), mut own)| with_lanes!(level, lanes => strip.run(lanes, &mut own, dirty, passes)),
-            )
+        crew.each(strips.iter_mut().zip(&mut grid.dirty).zip(pieces.chunks_mut(rows)), |((strip, dirty), mut own)| {
+            with_lanes!(level, lanes => strip.run(lanes, &mut own, dirty, passes));
         });
         // Collecting an empty vector into one of the same layout keeps its memory and ends its borrow.
         pieces.clear();

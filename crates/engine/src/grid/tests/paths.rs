@@ -57,6 +57,10 @@ fn every_level_treats_any_word_as_the_reference_does() {
                 lanes.settle(pair, spent, seed % 2 == 0),
                 [lanes.between(a, first, end), lanes.equal(a, b), lanes.even(a), lanes.members(a, &set)],
             ));
+            with_lanes!(level, lanes => {
+                lanes.copy(a, &mut after[2], spent);
+                lanes.add(first, &mut after[3], spent);
+            });
             (answers, after)
         };
         for level in levels() {
@@ -77,9 +81,9 @@ fn every_level_steps_a_jumble_as_the_reference_does() {
 
 #[test]
 fn threads_change_nothing() {
-    for seed in 0..3 {
-        let start = jumble(seed, 2100, 450, 1000);
-        assert!(start.grid.awake_chunks().len() > 200);
+    for (seed, (width, height)) in (0..).zip([(2100, 450), (800, 1100), (130, 4500)]) {
+        let start = jumble(seed, width, height, 1000);
+        assert!(start.grid.awake_chunks().len() > 150 && start.grid.dirty.len() > 2);
         let [one, two, three] =
             [1, 2, 3].map(|threads| Tray { workers: Workers::new(threads), ..start.clone() }.run(30).hash());
         assert_eq!([two, three], [one; 2]);
