@@ -1,21 +1,27 @@
 //! A body's pixels.
 
+use super::mask::{Mask, Run, bounds_of};
+use super::tally::{Moments, Tally};
 use crate::base::cell::{Cell, Colour, NO_COLOUR};
 use crate::base::math::Rect;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Bitmap {
     width: i32,
     height: i32,
     cells: Vec<Cell>,
+    /// These follow from the cells, and are kept up with them so that a cut need not look at the rest.
     pixels: u32,
+    mask: Mask,
+    tally: Tally,
     /// Each cell's own. Empty until one is painted.
     colours: Vec<Colour>,
 }
 
 impl Bitmap {
     pub fn new(width: i32, height: i32) -> Self {
-        Self { width, height, cells: vec![Cell::AIR; (width * height) as usize], pixels: 0, colours: Vec::new() }
+        let cells = vec![Cell::AIR; (width * height) as usize];
+        Self { width, height, cells, mask: Mask::new(width, height), ..Self::default() }
     }
 
     /// The smallest bitmap that holds these pixels, and where its top left corner lies among them.
@@ -26,6 +32,50 @@ impl Bitmap {
             bitmap.set_painted(x - bounds.left, y - bounds.top, painted(x, y));
         }
         (bitmap, (bounds.left, bounds.top))
+    }
+
+    /// The smallest bitmap that holds these of its pixels, and where its top left corner lies in this one.
+    pub fn part(&self, runs: &[Run]) -> (Self, (i32, i32)) {
+        let bounds = bounds_of(runs);
+        let mut part = Self::new(bounds.width(), bounds.height());
+        part.colours.resize(if self.colours.is_empty() { 0 } else { part.cells.len() }, NO_COLOUR);
+        for Run { y, columns } in runs {
+            let (mut x, row) = (columns.start - bounds.left, y - bounds.top);
+            let [from, to] = [y * self.width + columns.start, row * part.width + x]
+                .map(|start| start as usize..start as usize + columns.len());
+            part.cells[to.clone()].copy_from_slice(&self.cells[from.clone()]);
+            if !self.colours.is_empty() {
+                part.colours[to].copy_from_slice(&self.colours[from.clone()]);
+            }
+            part.pixels += columns.len() as u32;
+            part.mask.flip_run(row, x..x + columns.len() as i32);
+            for alike in self.cells[from].chunk_by(|a, b| a.material == b.material) {
+                part.tally.count(1, alike[0].material, row, x..x + alike.len() as i32);
+                x += alike.len() as i32;
+            }
+        }
+        (part, (bounds.left, bounds.top))
+    }
+
+    /// `part` for the first of all its islands. Chips off a large one cost only what they are, unless its bounds shrink.
+    pub fn into_first_part(mut self, islands: &[Vec<Run>]) -> (Self, (i32, i32)) {
+        if bounds_of(&islands[0]) != self.bounds() {
+            return self.part(&islands[0]);
+        }
+        for Run { y, columns } in islands[1..].iter().flatten() {
+            columns.clone().for_each(|x| self.set(x, *y, Cell::AIR));
+        }
+        (self, (0, 0))
+    }
+
+    #[inline]
+    pub fn mask(&self) -> &Mask {
+        &self.mask
+    }
+
+    /// Each material that it has.
+    pub fn materials(&self) -> &[Moments] {
+        &self.tally.0
     }
 
     pub fn width(&self) -> i32 {
@@ -62,10 +112,18 @@ impl Bitmap {
     pub fn set(&mut self, x: i32, y: i32, cell: Cell) {
         let place = (y * self.width + x) as usize;
         let old = std::mem::replace(&mut self.cells[place], cell);
-        if let Some(colour) = self.colours.get_mut(place).filter(|_| old.material != cell.material) {
+        if old.material == cell.material {
+            return;
+        }
+        if let Some(colour) = self.colours.get_mut(place) {
             *colour = NO_COLOUR;
         }
-        self.pixels = self.pixels + u32::from(is_pixel(cell)) - u32::from(is_pixel(old));
+        self.tally.count(-1, old.material, y, x..x + 1);
+        self.tally.count(1, cell.material, y, x..x + 1);
+        if is_pixel(cell) != is_pixel(old) {
+            self.mask.flip_run(y, x..x + 1);
+            self.pixels = self.pixels + u32::from(is_pixel(cell)) - u32::from(is_pixel(old));
+        }
     }
 
     #[inline]
@@ -107,32 +165,7 @@ impl Bitmap {
     }
 
     pub fn is_one_island(&self) -> bool {
-        let is_full = self.pixels as usize == self.cells.len();
-        self.pixels > 0 && (is_full || self.islands(|_, _| 0).len() == 1)
-    }
-
-    /// The groups of pixels that join side by side, largest first. A crack runs between pixels whose `region` differs.
-    pub fn islands(&self, region: impl Fn(i32, i32) -> u8) -> Vec<Vec<(i32, i32)>> {
-        let mut is_left: Vec<bool> = self.cells.iter().map(|&cell| is_pixel(cell)).collect();
-        let mut take = |x: i32, y: i32| std::mem::take(&mut is_left[(y * self.width + x) as usize]);
-        let mut islands = Vec::new();
-        for (x, y) in self.bounds().cells() {
-            if !take(x, y) {
-                continue;
-            }
-            let (mut island, mut done, own_region) = (vec![(x, y)], 0, region(x, y));
-            while let Some(&(x, y)) = island.get(done) {
-                done += 1;
-                for (x, y) in crate::base::math::SIDES.map(|(dx, dy)| (x + dx, y + dy)) {
-                    if self.is_set(x, y) && region(x, y) == own_region && take(x, y) {
-                        island.push((x, y));
-                    }
-                }
-            }
-            islands.push(island);
-        }
-        islands.sort_by_key(|island| std::cmp::Reverse(island.len()));
-        islands
+        self.mask.islands(None).len() == 1
     }
 }
 

@@ -1,5 +1,6 @@
 //! Telling a disc from its pixels alone, so that it is still round after a save or an export, and no longer once chipped.
 
+use super::mask::Mask;
 use crate::base::math::Vec2;
 
 /// A smaller disc is as much a square, a cross or a chance shard.
@@ -16,8 +17,8 @@ pub(crate) struct Circle {
 
 impl Circle {
     /// The circle that holds the middles of the set pixels and of no others, if there is one.
-    pub fn fitting(width: i32, height: i32, is_set: impl Fn(i32, i32) -> bool) -> Option<Self> {
-        let (inside, outside) = rim(width, height, is_set)?;
+    pub fn fitting(mask: &Mask) -> Option<Self> {
+        let (inside, outside) = rim(mask)?;
         let farthest = |points: &[Vec2], centre: Vec2, sign: f32| {
             let distances = points.iter().map(|&point| (sign * (point - centre).length(), point));
             distances.fold((f32::MIN, centre), |best, next| if next.0 > best.0 { next } else { best })
@@ -52,18 +53,17 @@ impl Circle {
 }
 
 /// The middles of the first and last pixel of each row, and of the cells round the shape. `None` if it is plainly no disc.
-fn rim(width: i32, height: i32, is_set: impl Fn(i32, i32) -> bool) -> Option<(Vec<Vec2>, Vec<Vec2>)> {
-    if (width - height).abs() > 2 {
+fn rim(mask: &Mask) -> Option<(Vec<Vec2>, Vec<Vec2>)> {
+    if (mask.width() - mask.height()).abs() > 2 {
         return None;
     }
     let mut runs: Vec<(i32, i32, i32)> = Vec::new();
-    for y in 0..height {
-        let Some(left) = (0..width).find(|&x| is_set(x, y)) else { continue };
-        let right = (left..width).find(|&x| !is_set(x, y)).unwrap_or(width);
-        if (right..width).any(|x| is_set(x, y)) {
+    for y in 0..mask.height() {
+        let mut in_row = mask.runs(y);
+        runs.extend(in_row.next().map(|run| (y, run.start, run.end)));
+        if in_row.next().is_some() {
             return None;
         }
-        runs.push((y, left, right));
     }
     let widest = runs.iter().map(|&(_, left, right)| right - left).max()?;
     let (first, last) = (runs[0], runs[runs.len() - 1]);

@@ -1,9 +1,10 @@
 //! An island's collider: its simplified outlines, cut into convex pieces.
 
 use super::circle::Circle;
+use super::mask::Mask;
 use super::outline::{distance_squared, double_area, simplify_loop, smooth_stairs, turn};
 use super::tracer::trace;
-use crate::base::math::Vec2;
+use crate::base::math::{Rect, Vec2};
 use earcut::int::EarcutI32;
 use parry2d::{math::Vector, transformation::hertel_mehlhorn_idx};
 
@@ -26,17 +27,17 @@ pub(crate) struct Hull {
 
 impl Hull {
     /// The set pixels must be one island.
-    pub fn new(width: i32, height: i32, is_set: impl Fn(i32, i32) -> bool, centre: Vec2) -> Self {
-        if let Some(Circle { centre: middle, radius }) = Circle::fitting(width, height, &is_set) {
+    pub fn new(mask: &Mask, centre: Vec2) -> Self {
+        if let Some(Circle { centre: middle, radius }) = Circle::fitting(mask) {
             let circle = Circle { centre: middle - centre, radius };
             return Self { outlines: vec![circle.outline()], pieces: vec![circle.outline()], circle: Some(circle) };
         }
-        let mut traced = trace(width, height, &is_set);
+        let mut traced = trace(mask);
         traced.retain(|corners| !is_pinhole(corners));
         let smooth: Vec<Polygon> = traced.iter().map(|corners| smooth_stairs(corners)).collect();
         let (outlines, pieces) = one_convex_piece(&smooth).or_else(|| convex_pieces(&smooth)).unwrap_or_else(|| {
             let in_half_pixels = |corners: &Polygon| corners.iter().map(|[x, y]| [2 * x, 2 * y]).collect();
-            (traced.iter().map(in_half_pixels).collect(), rectangles(width, height, &is_set))
+            (traced.iter().map(in_half_pixels).collect(), rectangles(mask))
         });
         let place = |polygons: Vec<Polygon>| -> Vec<Vec<Vec2>> {
             let point = |&[x, y]: &[i32; 2]| Vec2::new(x as f32, y as f32) * 0.5 - centre;
@@ -128,24 +129,25 @@ fn keeps_its_bulk(before: &[[i32; 2]], after: &[[i32; 2]]) -> bool {
 }
 
 /// An exact cover that works for any bitmap: runs of pixels, joined with the equal runs below them.
-fn rectangles(width: i32, height: i32, is_set: impl Fn(i32, i32) -> bool) -> Vec<Polygon> {
-    let is_set = |x: i32, y: i32| x >= 0 && x < width && y >= 0 && y < height && is_set(x, y);
-    let is_run = |left: i32, right: i32, y: i32| {
-        !is_set(left - 1, y) && !is_set(right, y) && (left..right).all(|x| is_set(x, y))
-    };
-    let mut pieces = Vec::new();
-    for top in 0..height {
-        for left in (0..width).filter(|&x| is_set(x, top) && !is_set(x - 1, top)) {
-            let right = (left..width).find(|&x| !is_set(x, top)).unwrap_or(width);
-            if !is_run(left, right, top - 1) {
-                let bottom = (top..height).find(|&y| !is_run(left, right, y)).unwrap_or(height);
-                pieces.push(
-                    [[left, top], [right, top], [right, bottom], [left, bottom]].map(|p| p.map(|v| 2 * v)).to_vec(),
-                );
-            }
+fn rectangles(mask: &Mask) -> Vec<Polygon> {
+    let mut rects = Vec::<Rect>::new();
+    // Those that reach down to the last row, and to this one, from the left.
+    let (mut above, mut here) = (Vec::<usize>::new(), Vec::new());
+    for y in 0..mask.height() {
+        for run in mask.runs(y) {
+            let same =
+                above.binary_search_by_key(&(run.start, run.end), |&index| (rects[index].left, rects[index].right));
+            let index = same.map_or(rects.len(), |place| above[place]);
+            rects.extend(same.is_err().then_some(Rect { left: run.start, top: y, right: run.end, bottom: y }));
+            rects[index].bottom += 1;
+            here.push(index);
         }
+        above.clear();
+        above.append(&mut here);
     }
-    pieces
+    let corners =
+        |&Rect { left, top, right, bottom }: &Rect| [[left, top], [right, top], [right, bottom], [left, bottom]];
+    rects.iter().map(|rect| corners(rect).map(|corner| corner.map(|part| 2 * part)).to_vec()).collect()
 }
 
 fn edges(polygon: &[[i32; 2]]) -> impl Iterator<Item = ([i32; 2], [i32; 2])> {

@@ -3,8 +3,10 @@
 mod bitmap;
 mod circle;
 mod hull;
+mod mask;
 mod outline;
 mod sampler;
+mod tally;
 #[cfg(test)]
 mod tests;
 mod tracer;
@@ -12,9 +14,10 @@ mod tracer;
 pub(crate) use bitmap::Bitmap;
 pub(crate) use circle::Circle;
 pub(crate) use hull::Hull;
+pub(crate) use mask::Mask;
 pub(crate) use tracer::{Corner, Tracer, trace};
 
-use crate::base::cell::Cell;
+use crate::Material;
 use crate::base::math::{Pose, Rect, Vec2};
 
 /// One island of pixels, and how its mass is spread.
@@ -30,15 +33,16 @@ pub(crate) struct Shape {
 
 impl Shape {
     /// The bitmap must have a pixel.
-    pub fn new(bitmap: Bitmap, density: impl Fn(Cell) -> f32) -> Self {
+    pub fn new(bitmap: Bitmap, density: impl Fn(Material) -> f32) -> Self {
         let (mut mass, mut moment_x, mut moment_y, mut inertia) = (0.0, 0.0, 0.0, 0.0);
-        for (x, y, cell) in bitmap.pixels() {
-            let (weight, x, y) = (f64::from(density(cell)), f64::from(x) + 0.5, f64::from(y) + 0.5);
-            mass += weight;
-            moment_x += weight * x;
-            moment_y += weight * y;
-            // A unit square has an inertia of a sixth about its own centre.
-            inertia += weight * (x * x + y * y + 1.0 / 6.0);
+        for moments in bitmap.materials() {
+            let [pixels, x, y, squares] = [moments.pixels, moments.x, moments.y, moments.squares].map(|sum| sum as f64);
+            let weight = f64::from(density(moments.material));
+            mass += weight * pixels;
+            // A pixel's middle is half a pixel on, and a unit square has an inertia of a sixth about that.
+            moment_x += weight * (x + pixels / 2.0);
+            moment_y += weight * (y + pixels / 2.0);
+            inertia += weight * (squares + x + y + pixels * (1.0 / 2.0 + 1.0 / 6.0));
         }
         let (x, y) = (moment_x / mass, moment_y / mass);
         let inertia = inertia - mass * (x * x + y * y);
@@ -46,7 +50,7 @@ impl Shape {
     }
 
     pub fn hull(&self) -> Hull {
-        Hull::new(self.bitmap.width(), self.bitmap.height(), |x, y| self.bitmap.is_set(x, y), self.centre)
+        Hull::new(self.bitmap.mask(), self.centre)
     }
 
     /// The place in the bitmap that lies under a point of the world.
@@ -62,7 +66,7 @@ impl Shape {
     }
 
     pub fn sampler(&self, pose: Pose) -> sampler::Sampler<'_> {
-        sampler::Sampler::new(&self.bitmap, self.centre, pose, self.bounds(pose).left)
+        sampler::Sampler::new(&self.bitmap, self.centre, pose, pose.position.cell())
     }
 
     /// The world's cells that the bitmap can touch.
@@ -83,9 +87,9 @@ impl Shape {
 }
 
 fn bounds_after(rect: Rect, transform: impl Fn(Vec2) -> Vec2) -> Rect {
-    let corners = [(rect.left, rect.top), (rect.right, rect.top), (rect.left, rect.bottom), (rect.right, rect.bottom)];
-    corners.iter().fold(Rect::EMPTY, |bounds, &(x, y)| {
-        let corner = transform(Vec2::new(x as f32, y as f32));
-        bounds.union(Rect::covering(corner, corner))
-    })
+    let corner = |x: i32, y: i32| transform(Vec2::new(x as f32, y as f32));
+    let (a, b) = (corner(rect.left, rect.top), corner(rect.right, rect.top));
+    let (c, d) = (corner(rect.left, rect.bottom), corner(rect.right, rect.bottom));
+    let least = Vec2::new(a.x.min(b.x).min(c.x.min(d.x)), a.y.min(b.y).min(c.y.min(d.y)));
+    Rect::covering(least, Vec2::new(a.x.max(b.x).max(c.x.max(d.x)), a.y.max(b.y).max(c.y.max(d.y))))
 }

@@ -76,23 +76,24 @@ pub(super) fn distance_squared(point: [i32; 2], from: [i32; 2], to: [i32; 2]) ->
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::shape::mask::Mask;
     use crate::shape::tracer::trace;
 
     #[test]
     fn a_frame_has_a_clockwise_outline_and_an_anticlockwise_hole() {
-        let loops = trace(5, 4, |x, y| x == 0 || x == 4 || y == 0 || y == 3);
+        let loops = trace(&Mask::of(5, 4, |x, y| x == 0 || x == 4 || y == 0 || y == 3));
         assert_eq!(loops[0], [[5, 0], [5, 4], [0, 4], [0, 0]]);
         assert_eq!(loops.iter().map(|corners| double_area(corners) / 2).collect::<Vec<_>>(), [20, -6]);
     }
 
     #[test]
     fn pixels_that_meet_at_a_corner_are_traced_apart() {
-        assert_eq!(trace(2, 2, |x, y| x == y).len(), 2);
+        assert_eq!(trace(&Mask::of(2, 2, |x, y| x == y)).len(), 2);
     }
 
     #[test]
     fn a_staircase_becomes_one_slope() {
-        let stairs = &trace(20, 20, |x, y| x <= y)[0];
+        let stairs = &trace(&Mask::of(20, 20, |x, y| x <= y))[0];
         assert!(simplify_loop(&smooth_stairs(stairs), 1.0).len() <= 5);
     }
 }

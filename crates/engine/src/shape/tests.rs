@@ -1,4 +1,6 @@
 use super::*;
+use crate::base::cell::Cell;
+use crate::base::math::SIDES;
 use crate::base::random::Random;
 use crate::{Area, Materials};
 
@@ -11,8 +13,7 @@ fn bitmap(width: i32, height: i32, is_set: impl Fn(i32, i32) -> bool) -> Bitmap 
 }
 
 fn shapes(bitmap: &Bitmap) -> Vec<Shape> {
-    let shape = |island: &Vec<_>| Shape::new(Bitmap::around(island, |x, y| bitmap.painted(x, y)).0, |_| 2.0);
-    bitmap.islands(|_, _| 0).iter().map(shape).collect()
+    bitmap.mask().islands(None).iter().map(|island| Shape::new(bitmap.part(island).0, |_| 2.0)).collect()
 }
 
 fn edges(piece: &[Vec2]) -> impl Iterator<Item = (Vec2, Vec2)> + Clone {
@@ -103,4 +104,61 @@ fn any_disc_is_round_until_it_is_chipped() {
         assert!(radius < 5.0 || shapes(&chipped)[0].hull().circle.is_none(), "{numbers:?}");
     }
     assert!((1..9).all(|side| shapes(&bitmap(side, side, |_, _| true))[0].hull().circle.is_none()));
+}
+
+#[test]
+fn a_bitmap_that_is_cut_again_and_again_is_as_if_made_afresh() {
+    let materials = Materials::builtin();
+    let cells = ["stone", "wood", "steel"].map(|name| Cell { material: materials.find(name).unwrap(), extra: 3 });
+    let density = |material| materials.get(material).density;
+    for seed in 0..20 {
+        let (mut whole, mut random) = (Bitmap::new(140, 70), Random::at(seed, 0, 0, 0));
+        whole.bounds().cells().for_each(|(x, y)| whole.set(x, y, cells[((x / 9 + y / 20) % 3) as usize]));
+        for _ in 0..12 {
+            let ends = [(); 2].map(|()| [random.between(-20.0, 160.0), random.between(-20.0, 90.0)]);
+            let cut = Area::line(ends[0], ends[1], 1.0);
+            whole.bounds().cells().filter(|&(x, y)| cut.contains(x, y)).for_each(|(x, y)| whole.set(x, y, Cell::AIR));
+            let (before, islands) = (whole.clone(), whole.mask().islands(None));
+            let corner;
+            (whole, corner) = whole.into_first_part(&islands);
+            let pixels: Vec<_> = islands[0].iter().flat_map(|run| run.columns.clone().map(|x| (x, run.y))).collect();
+            assert_eq!((whole.clone(), corner), Bitmap::around(&pixels, |x, y| before.painted(x, y)), "seed {seed}");
+
+            let shape = Shape::new(whole.clone(), density);
+            let sum = |part: &dyn Fn(Vec2) -> f32| -> f64 {
+                let arm = |x, y| Vec2::centre_of(x, y) - shape.centre;
+                whole.pixels().map(|(x, y, cell)| f64::from(density(cell.material) * part(arm(x, y)))).sum()
+            };
+            assert!((sum(&|_| 1.0) / f64::from(shape.mass) - 1.0).abs() < 1e-5);
+            assert!(sum(&|arm| arm.x).abs() + sum(&|arm| arm.y).abs() < 1e-4 * f64::from(shape.mass));
+            assert!((sum(&|arm| arm.dot(arm) + 1.0 / 6.0) / f64::from(shape.inertia) - 1.0).abs() < 1e-5);
+        }
+    }
+}
+
+#[test]
+fn islands_are_what_a_search_from_pixel_to_pixel_finds() {
+    for seed in 0..40 {
+        let is_set =
+            |x, y| Rect::new(0, 0, 130, 20).contains(x, y) && Random::at(seed, 0, x, y).below(50) > seed as u32;
+        let region = |x: i32, y: i32| if seed % 2 == 0 { 0 } else { ((x + y * y) / 17 % 3) as u8 };
+        let mask = Mask::of(130, 20, is_set);
+        let islands = mask.islands(if seed % 2 == 0 { None } else { Some(&region) });
+        let mut left: std::collections::BTreeSet<_> = Rect::new(0, 0, 130, 20).cells().collect();
+        left.retain(|&(x, y)| is_set(x, y));
+        let mut largest = usize::MAX;
+        for island in islands {
+            let pixels: Vec<_> = island.iter().flat_map(|run| run.columns.clone().map(|x| (x, run.y))).collect();
+            let (mut found, mut stack) = (Vec::new(), vec![pixels[0]]);
+            while let Some((x, y)) = stack.pop() {
+                if region(x, y) == region(pixels[0].0, pixels[0].1) && left.remove(&(x, y)) {
+                    found.push((x, y));
+                    stack.extend(SIDES.map(|(dx, dy)| (x + dx, y + dy)));
+                }
+            }
+            found.sort_unstable_by_key(|&(x, y)| (y, x));
+            assert!(pixels == found && std::mem::replace(&mut largest, found.len()) >= found.len(), "seed {seed}");
+        }
+        assert!(left.is_empty());
+    }
 }

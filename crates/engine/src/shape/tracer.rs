@@ -1,5 +1,7 @@
 //! Tracing outlines along the edges of cells, for a body's bitmap and for a chunk of ground alike.
 
+use super::mask::Mask;
+
 /// The way along a cell's top, right, bottom and left face that keeps the cell on the right hand.
 const HEADINGS: [[i32; 2]; 4] = [[1, 0], [0, 1], [-1, 0], [0, -1]];
 /// The corner of its cell at which each face starts.
@@ -31,15 +33,10 @@ pub(crate) struct Tracer {
     corners: Vec<Corner>,
 }
 
-/// The closed loops round a bitmap's set pixels: outer ones clockwise on screen, and holes anticlockwise. `is_set` is only
-/// asked about pixels inside the size.
-pub(crate) fn trace(width: i32, height: i32, is_set: impl Fn(i32, i32) -> bool) -> Vec<Vec<Corner>> {
-    let bits = |x: i32, y: i32| {
-        let columns = if (0..height).contains(&y) { x..width.min(x + 64) } else { 0..0 };
-        columns.fold(0, |bits, column| bits | u64::from(is_set(column, y)) << (column - x))
-    };
+/// The closed loops round a mask's set cells: outer ones clockwise on screen, and holes anticlockwise.
+pub(crate) fn trace(mask: &Mask) -> Vec<Vec<Corner>> {
     let (mut tracer, mut loops) = (Tracer::default(), Vec::new());
-    tracer.load(width, height, bits, |_, _| false);
+    tracer.load(mask.width(), mask.height(), |left, y| mask.word(left, y), |_, _| false);
     tracer.for_each_chain(|corners| loops.push(corners[1..].to_vec()));
     loops
 }
@@ -57,6 +54,7 @@ impl Tracer {
         let words = (width + 63) / 64;
         (self.width, self.height, self.words) = (width, height, words as usize);
         self.solid.clear();
+        self.solid.reserve((self.words + 2) * (height as usize + 2));
         for y in -1..=height {
             self.solid.push(u64::from(is_solid_beside(-1, y)) << 63);
             self.solid.extend((0..words).map(|word| bits(64 * word, y)));
@@ -64,6 +62,7 @@ impl Tracer {
         }
         let (solid, stride) = (&self.solid, self.words + 2);
         self.untraced.clear();
+        self.untraced.reserve(4 * self.words * height as usize);
         for side in 0..4 {
             for row in 1..=height as usize {
                 self.untraced.extend((row * stride + 1..(row + 1) * stride - 1).map(|at| {

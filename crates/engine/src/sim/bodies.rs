@@ -48,7 +48,7 @@ impl Traits {
     }
 
     pub fn shape(&self, bitmap: Bitmap, materials: &Materials) -> Shape {
-        Shape::new(bitmap, |cell| self.density.unwrap_or_else(|| materials.get(cell.material).density))
+        Shape::new(bitmap, |material| self.density.unwrap_or_else(|| materials.get(material).density))
     }
 }
 
@@ -147,8 +147,7 @@ impl BodyMatter {
 
     /// The corners of its pixels' outlines, with the pixels on the right hand.
     pub fn pixel_outlines(&self) -> &[Vec<[i32; 2]>] {
-        let bitmap = &self.shape.bitmap;
-        self.pixel_outlines.get_or_init(|| trace(bitmap.width(), bitmap.height(), |x, y| bitmap.is_set(x, y)))
+        self.pixel_outlines.get_or_init(|| trace(self.shape.bitmap.mask()))
     }
 
     fn digest(&self) -> u64 {
@@ -180,13 +179,7 @@ impl BodyMatter {
 }
 
 fn commonest_material(bitmap: &Bitmap) -> Material {
-    let mut counts = [0_u32; 256];
-    let mut commonest = (0, Material::AIR);
-    for cell in bitmap.cells().iter().filter(|cell| cell.material != Material::AIR) {
-        counts[cell.material.index()] += 1;
-        commonest = commonest.max((counts[cell.material.index()], cell.material));
-    }
-    commonest.1
+    bitmap.materials().iter().max_by_key(|own| own.pixels).map_or(Material::AIR, |own| own.material)
 }
 
 /// The matter of every body, by the physics' handle.
@@ -258,7 +251,7 @@ impl BodyMatters {
     }
 
     pub fn watch_if_burning(&mut self, id: BodyId, materials: &Materials) {
-        if self[id].shape.bitmap.cells().iter().any(|cell| materials.ages(cell.material)) {
+        if self[id].shape.bitmap.materials().iter().any(|own| materials.ages(own.material)) {
             self.watch(id);
         }
     }

@@ -171,8 +171,10 @@ fn for_bodies_in_reach(matter: &mut Matter, burst: &Burst, affect: impl Fn(&mut 
         let Some(shape) = matter.bodies.get(id).map(|body| &body.shape) else { continue };
         let pose = matter.physics.pose(id);
         let centre = pose.to_local(burst.centre) + shape.centre;
-        let exposed = shape.bitmap.pixels().filter(|&(x, y, _)| !burst.shadow.hides(shape.place_of(pose, x, y)));
-        let distances = exposed.map(|(x, y, _)| ((Vec2::centre_of(x, y) - centre).length(), x, y));
+        let places = Rect::covering(centre - reach, centre + reach).intersection(shape.bitmap.bounds()).cells();
+        let exposed =
+            places.filter(|&(x, y)| shape.bitmap.is_set(x, y) && !burst.shadow.hides(shape.place_of(pose, x, y)));
+        let distances = exposed.map(|(x, y)| ((Vec2::centre_of(x, y) - centre).length(), x, y));
         if let Some((distance, x, y)) =
             distances.min_by(|a, b| a.0.total_cmp(&b.0)).filter(|nearest| nearest.0 < reach.x)
         {

@@ -5,6 +5,7 @@ use super::fuses::Fuse;
 use crate::base::cell::Cell;
 use crate::base::math::{Pose, SIDES, Vec2};
 use crate::base::random::Random;
+use crate::shape::Mask;
 use crate::sim::matter::Matter;
 use crate::sim::particles::{Grain, put_in_free_cell};
 use crate::{BodyId, Material};
@@ -65,15 +66,27 @@ impl Burning<'_> {
     fn react_all(&mut self, pixels: &mut Vec<(i32, i32)>) {
         self.matter.expect_loose_matter(self.matter.bodies[self.id].shape.bounds(self.pose));
         let mut random = self.matter.conditions.random_at((self.id.index() as i32, i32::MIN));
-        let all = self.matter.bodies[self.id].shape.bitmap.pixels();
-        pixels.clear();
-        pixels.extend(all.filter(|&(x, y, cell)| self.may_change(x, y, cell.material)).map(|(x, y, _)| (x, y)));
+        self.list_pixels_that_may_change(pixels);
         for _ in 0..STEPS_AT_ONCE {
             pixels.iter().for_each(|&(x, y)| self.react(x, y, &mut random));
         }
         if !pixels.is_empty() {
             self.matter.bodies.watch(self.id);
         }
+    }
+
+    /// Nothing happens amid a material that neither ages nor reacts with itself, which is most of a large body.
+    fn list_pixels_that_may_change(&self, pixels: &mut Vec<(i32, i32)>) {
+        let (body, materials) = (&self.matter.bodies[self.id], &self.matter.conditions.materials);
+        let (bitmap, plain) = (&body.shape.bitmap, Some(body.material).filter(|&own| !materials.ages(own)));
+        let quiet = match bitmap.materials() {
+            [only] if Some(only.material) == plain => bitmap.mask(),
+            _ => &Mask::of(bitmap.width(), bitmap.height(), |x, y| Some(bitmap.get(x, y).material) == plain),
+        };
+        pixels.clear();
+        bitmap.mask().for_each_not_within(quiet, |x, y| {
+            pixels.extend(self.may_change(x, y, bitmap.get(x, y).material).then_some((x, y)));
+        });
     }
 
     fn may_change(&self, x: i32, y: i32, material: Material) -> bool {

@@ -1,6 +1,6 @@
 //! Finds out whether something holds the ground around a cut, 64 cells of a row at a time.
 
-use crate::base::bits::{columns_of, runs_through};
+use crate::base::bits::{columns_of, runs_through, span_bits};
 use crate::base::cell_set::CellSet;
 use crate::base::math::Rect;
 use crate::physics::Ground;
@@ -42,9 +42,8 @@ impl Connectivity {
     pub fn suspect(&mut self, world: Rect, y: i32, columns: Range<i32>) {
         let (start, end) = (columns.start.max(0), columns.end.min(world.right));
         if world.rows().contains(&y) && start < end {
-            let from = |x: i32, first: i32| u64::MAX.unbounded_shl((first - x).max(0) as u32);
             for x in (start & !63..end).step_by(64) {
-                let bits = from(x, start) & !from(x, end);
+                let bits = span_bits(x, start..end);
                 // A cut comes row by row, so a word that is listed already is among the last few.
                 match self.rim.iter_mut().rev().take(8).find(|word| (word.x, word.y) == (x, y)) {
                     Some(word) => word.bits |= bits,

@@ -23,7 +23,7 @@ pub(super) fn shatter(matter: &mut Matter, id: BodyId, blow: Vec2, overload: f32
         Cracks::new(&body.shape, blow_in_bitmap, count.max(2), splinters, matter.conditions.random_at(blow.cell()));
     let (bitmap, materials) = (body.shape.bitmap.clone(), matter.conditions.materials.clone());
     let holds = |x: i32, y: i32| materials.get(bitmap.get(x, y).material).strength.is_infinite();
-    split_body(matter, id, |x, y| if holds(x, y) { u8::MAX } else { cracks.shard_at(x, y) }, scatter);
+    split_body(matter, id, Some(&|x, y| if holds(x, y) { u8::MAX } else { cracks.shard_at(x, y) }), scatter);
 }
 
 /// A Voronoi pattern: each pixel goes with the nearest seed.

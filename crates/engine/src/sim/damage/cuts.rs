@@ -133,7 +133,7 @@ impl Cuts {
         self.bodies.dedup();
         for id in self.bodies.drain(..) {
             if matter.bodies.contains(id) {
-                split_body(matter, id, |_, _| 0, 0.0);
+                split_body(matter, id, None, 0.0);
             }
         }
         self.detach_loose_terrain(matter);
@@ -187,7 +187,7 @@ fn detach_islands(matter: &mut Matter, cells: &[(i32, i32)]) {
         return [halves.0, halves.1].iter().for_each(|half| detach_islands(matter, half));
     }
     let (bitmap, corner) = lift(matter, cells);
-    for (island, offset) in parts(&bitmap, Vec2::ZERO, |_, _| 0) {
+    for (island, offset) in parts(&bitmap, Vec2::ZERO) {
         drop_at(matter, island, corner + offset);
     }
 }

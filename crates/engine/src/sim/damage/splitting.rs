@@ -16,19 +16,24 @@ const SEAT_GAP: f32 = 3.0;
 pub(crate) type Part = (Bitmap, Vec2);
 
 /// The islands of a bitmap, largest first.
-pub(crate) fn parts(bitmap: &Bitmap, centre: Vec2, region: impl Fn(i32, i32) -> u8) -> Vec<Part> {
-    let part = |island: &Vec<(i32, i32)>| {
-        let (part, (left, top)) = Bitmap::around(island, |x, y| bitmap.painted(x, y));
-        (part, Vec2::new(left as f32, top as f32) - centre)
-    };
-    bitmap.islands(region).iter().map(part).collect()
+pub(crate) fn parts(bitmap: &Bitmap, centre: Vec2) -> Vec<Part> {
+    bitmap.mask().islands(None).iter().map(|island| part_at(bitmap.part(island), centre)).collect()
+}
+
+fn part_at((bitmap, (left, top)): (Bitmap, (i32, i32)), centre: Vec2) -> Part {
+    (bitmap, Vec2::new(left as f32, top as f32) - centre)
 }
 
 /// Rebuilds a body from its bitmap. It parts where pixels are missing and between pixels of different regions,
 /// and the pieces fly apart at `scatter` pixels per second.
-pub(crate) fn split_body(matter: &mut Matter, id: BodyId, region: impl Fn(i32, i32) -> u8, scatter: f32) {
-    let (body, whole) = (&matter.bodies[id], matter.placement(id));
-    let mut parts = parts(&body.shape.bitmap, body.shape.centre, region).into_iter().peekable();
+pub(crate) fn split_body(matter: &mut Matter, id: BodyId, region: Option<&dyn Fn(i32, i32) -> u8>, scatter: f32) {
+    let whole = matter.placement(id);
+    let body = &mut matter.bodies[id];
+    let (bitmap, centre) = (std::mem::take(&mut body.shape.bitmap), body.shape.centre);
+    let islands = bitmap.mask().islands(region);
+    let others: Vec<Part> = islands.iter().skip(1).map(|island| part_at(bitmap.part(island), centre)).collect();
+    let largest = (!islands.is_empty()).then(|| part_at(bitmap.into_first_part(&islands), centre));
+    let mut parts = largest.into_iter().chain(others).peekable();
     let traits = Traits { name: None, is_debris: true, ..body.traits.clone() };
     let mut pieces = Vec::new();
     let was_seated = |(joint, anchor): (JointId, Vec2)| (joint, anchor, matter.physics.gap_to(id, anchor) <= SEAT_GAP);
@@ -93,5 +98,5 @@ pub(crate) fn is_speck(materials: &Materials, bitmap: &Bitmap) -> bool {
 }
 
 pub(super) fn can_crumble(materials: &Materials, bitmap: &Bitmap) -> bool {
-    bitmap.pixels().all(|(_, _, cell)| materials.get(cell.material).rubble.is_some())
+    bitmap.materials().iter().all(|own| materials.get(own.material).rubble.is_some())
 }
