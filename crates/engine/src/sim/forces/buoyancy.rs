@@ -34,7 +34,7 @@ impl Buoyancy {
     /// Adds to a load that has all else in it. Returns whether the body is sinking or rising, however slowly, and so must
     /// not fall asleep.
     pub fn apply(&mut self, site: &SurveySite, load: &mut Load) -> bool {
-        self.faces.find(site.body, site.pose, site.stamped_at, site.grid, site.liquids);
+        self.faces.find(site);
         self.pressures.find(&self.faces, site.pose.position.y, site.liquids, &site.conditions.materials);
         self.find_carried(site);
         for ((face, &pressure), &is_carried) in

@@ -3,10 +3,10 @@
 
 use std::ops::Range;
 
+use super::site::SurveySite;
 use crate::Material;
-use crate::base::math::{Pose, Vec2};
-use crate::grid::{Grid, Liquids, SlotId};
-use crate::sim::bodies::BodyMatter;
+use crate::base::math::Vec2;
+use crate::grid::{Eight, Grid, SlotId};
 use crate::sim::stamps::Stamp;
 
 /// Pixels out from a face at which its slot is looked for. A turned stamp may cover the nearer places.
@@ -31,31 +31,44 @@ pub(super) struct PixelFaces {
 }
 
 pub(super) fn touches_liquid(stamp: &Stamp, grid: &Grid) -> bool {
-    stamp.faces.iter().map(|face| face.outside()).any(|(x, y)| grid.material(x, y).is_liquid())
+    stamp.touches(grid, Eight::liquid)
 }
 
 impl PixelFaces {
     /// The grid knows the body as it lay at `stamped_at`, so that is where the slots are looked for.
-    pub fn find(&mut self, body: &BodyMatter, pose: Pose, stamped_at: Pose, grid: &Grid, liquids: &Liquids) {
+    pub fn find(&mut self, &SurveySite { body, pose, stamped_at, grid, liquids, .. }: &SurveySite) {
         self.faces.clear();
         self.outlines.clear();
+        let mut last = SlotId::default();
         for corners in body.pixel_outlines() {
-            let first = self.faces.len();
-            for (&[x, y], &[to_x, to_y]) in corners.iter().zip(corners.iter().cycle().skip(1)) {
+            let (first, mut from) = (self.faces.len(), corners[0]);
+            for &to in corners[1..].iter().chain(&corners[..1]) {
+                let ([x, y], [to_x, to_y]) = (std::mem::replace(&mut from, to), to);
                 let along = Vec2::new((to_x - x).signum() as f32, (to_y - y).signum() as f32);
                 let (corner, outward) = (Vec2::new(x as f32, y as f32) - body.shape.centre, -along.perp());
                 let (normal, stamped_normal) = (pose.rotation.apply(outward), stamped_at.rotation.apply(outward));
-                self.faces.extend((0..(to_x - x + to_y - y).abs()).map(|pixel| {
+                for pixel in 0..(to_x - x + to_y - y).abs() {
                     let middle = corner + along * (pixel as f32 + 0.5);
                     let (arm, stamped) = (pose.rotation.apply(middle), stamped_at.to_world(middle));
-                    let mut probes = PROBES.into_iter().map(|distance| (stamped + stamped_normal * distance).cell());
-                    let outside = probes.find(|&(x, y)| grid.material(x, y) != Material::STAMP);
-                    let slot = outside.and_then(|(x, y)| Some((liquids.slot_at(x, y)?, x)));
+                    let slot = cell_outside(grid, stamped, stamped_normal)
+                        .and_then(|(x, y)| Some((liquids.slot_at(x, y, last)?, x)));
                     let wetting = slot.and_then(|(slot, _)| liquids.gauge(slot).wetting(pose.position.y + arm.y));
-                    PixelFace { arm, normal, slot, wetting }
-                }));
+                    last = slot.map_or(last, |(slot, _)| slot);
+                    self.faces.push(PixelFace { arm, normal, slot, wetting });
+                }
             }
             self.outlines.push(first..self.faces.len());
         }
     }
+}
+
+#[inline]
+fn cell_outside(grid: &Grid, face: Vec2, normal: Vec2) -> Option<(i32, i32)> {
+    for distance in PROBES {
+        let (x, y) = (face + normal * distance).cell();
+        if grid.material(x, y) != Material::STAMP {
+            return Some((x, y));
+        }
+    }
+    None
 }

@@ -4,10 +4,11 @@ mod buoyancy;
 mod faces;
 mod loads;
 mod pressure;
+mod shares;
 mod site;
 mod support;
 mod survey;
 mod wash;
 
 pub(super) use loads::{Forces, LoadSummary};
-pub(super) use wash::{Wash, read_liquid_round_bodies};
+pub(super) use wash::Wash;

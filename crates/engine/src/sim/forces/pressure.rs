@@ -43,9 +43,11 @@ impl Pressures {
             _ => Cover::Sealed,
         }));
         self.liquids.clear();
-        for liquid in faces.iter().filter_map(gauge_of).flat_map(|gauge| gauge.liquids()) {
-            if !self.liquids.contains(&liquid) {
-                self.liquids.push(liquid);
+        for gauge in faces.iter().filter_map(gauge_of) {
+            for liquid in gauge.liquids() {
+                if self.liquids.last() != Some(&liquid) && !self.liquids.contains(&liquid) {
+                    self.liquids.push(liquid);
+                }
             }
         }
         self.on_faces.clear();
@@ -80,9 +82,10 @@ impl Pressures {
 /// Along each run of faces with this cover, interpolates between the heads of the faces at its two ends.
 fn bridge(cover: Cover, faces: &[PixelFace], covers: &[Cover], heads: &mut [f32]) {
     let count = faces.len();
-    for before in (0..count).filter(|&index| covers[index] != cover && covers[(index + 1) % count] == cover) {
-        let length = (1..count).take_while(|along| covers[(before + along) % count] == cover).count();
-        let after = (before + length + 1) % count;
+    let wrap = |index: usize| if index < count { index } else { index - count };
+    for before in (0..count).filter(|&index| covers[index] != cover && covers[wrap(index + 1)] == cover) {
+        let length = (1..count).take_while(|along| covers[wrap(before + along)] == cover).count();
+        let after = wrap(before + length + 1);
         let ends = match [before, after].map(|end| covers[end] == Cover::Sealed) {
             [true, true] => continue,
             [true, false] => [after; 2],
@@ -94,7 +97,7 @@ fn bridge(cover: Cover, faces: &[PixelFace], covers: &[Cover], heads: &mut [f32]
         let [from, to] =
             ends.map(|end| if cover == Cover::Sealed && faces[end].wetting.is_none() { lower } else { heads[end] });
         for along in 1..=length {
-            heads[(before + along) % count] = from + (to - from) * along as f32 / (length + 1) as f32;
+            heads[wrap(before + along)] = from + (to - from) * along as f32 / (length + 1) as f32;
         }
     }
 }

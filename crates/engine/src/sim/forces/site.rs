@@ -1,11 +1,13 @@
 //! A body among the grid's cells.
 
+use crate::BodyId;
 use crate::base::math::{Pose, Vec2};
 use crate::grid::{Grid, Liquids};
 use crate::physics::Physics;
 use crate::shape::Shape;
 use crate::sim::bodies::BodyMatter;
 use crate::sim::conditions::Conditions;
+use crate::sim::matter::Matter;
 use crate::sim::stamps::{Stamp, Stamps};
 
 pub(super) struct SurveySite<'a> {
@@ -24,7 +26,14 @@ pub(super) struct SurveySite<'a> {
     pub spin: f32,
 }
 
-impl SurveySite<'_> {
+impl<'a> SurveySite<'a> {
+    pub fn of(Matter { conditions, grid, liquids, bodies, physics, stamps, .. }: &'a Matter, id: BodyId) -> Self {
+        let (body, imprint, pose) = (&bodies[id], &stamps.imprints[id], physics.pose_in_grid(id));
+        let (shape, stamp, stamped_at) = (&body.shape, &imprint.stamp, imprint.pose.unwrap_or(pose));
+        let (velocity, spin) = (physics.velocity(id), physics.spin(id));
+        Self { conditions, grid, liquids, physics, stamps, body, shape, stamp, stamped_at, pose, velocity, spin }
+    }
+
     pub fn gravity(&self) -> f32 {
         self.conditions.settings.gravity
     }

@@ -1,9 +1,9 @@
 //! How powder bears a body: as a few contacts that yield, with whatever that powder stands on.
 
 use super::site::SurveySite;
-use crate::base::math::{Rect, Vec2};
+use crate::base::math::Vec2;
 use crate::physics::Bearing;
-use crate::sim::stamps::{BOTTOM, Face, TOP, body_at};
+use crate::sim::stamps::{BOTTOM, Face, TOP};
 use crate::{BodyId, Kind, Material};
 
 /// The force that powder bears on one face, for each row below the body's highest face on it. With no cap a shot
@@ -56,8 +56,11 @@ impl PowderSupport {
         self.faces.extend(
             on_powder.filter(|&face| face.side != TOP && is_firm(site, face.outside())).map(|face| (face, false)),
         );
+        let highest = self.faces.iter().map(|(face, _)| face.y).min().unwrap_or(0);
         self.faces.extend(site.stamps.stowaways.pressed_faces(site.body.id, site.stamped_at).map(|face| (face, true)));
-        let Some(&(Face { y: highest, .. }, _)) = self.faces.first() else { return };
+        if self.faces.is_empty() {
+            return;
+        }
         // A wheel has one place nearest to each side. The rest of its flat foot would act as a ramp.
         let counts = if site.physics.hull(site.body.id).circle.is_some() { [1; 4] } else { BEARINGS_BY_SIDE };
         for (side, count) in counts.into_iter().enumerate() {
@@ -119,9 +122,7 @@ fn normal_under_wheel(site: &SurveySite, centre: Vec2, radius: f32, radial: Vec2
 fn body_behind(site: &SurveySite, (x, y): (i32, i32), (dx, dy): (i32, i32)) -> Option<BodyId> {
     let mut cells = (0..DEEPEST_CARRIER).map(|distance| (x + distance * dx, y + distance * dy));
     let (x, y) = cells.find(|&(x, y)| !site.grid.material(x, y).has_weight())?;
-    let near = (site.grid.material(x, y) == Material::STAMP)
-        .then(|| site.physics.unordered_bodies_in(Rect::new(x, y, 1, 1).grown(1)));
-    body_at(near?, &site.stamps.imprints, (x, y))
+    (site.grid.material(x, y) == Material::STAMP).then(|| site.stamps.imprints.body_at((x, y)))?
 }
 
 /// Whether the powder in a cell can bear: it is neither falling nor afloat.

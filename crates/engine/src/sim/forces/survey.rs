@@ -1,13 +1,15 @@
 //! What powder and liquid do to one body: they weigh on it, bear it, lift it and slow it.
 
 use super::buoyancy::Buoyancy;
+use super::faces::touches_liquid;
 use super::site::SurveySite;
 use super::support::PowderSupport;
 use crate::base::cell_set::CellSet;
-use crate::base::math::{Rect, Vec2};
+use crate::base::math::Vec2;
+use crate::grid::Eight;
 use crate::physics::Load;
-use crate::sim::stamps::{Face, TOP, body_at, top_of_column};
-use crate::{BodyId, Kind, Material};
+use crate::sim::stamps::{Face, TOP, top_of_column};
+use crate::{BodyId, Material};
 
 #[derive(Default)]
 pub(super) struct Survey {
@@ -29,12 +31,9 @@ impl Survey {
         self.passengers.clear();
         self.on_powder.clear();
         let mut is_wet = false;
-        for &face in &site.stamp.faces {
-            match site.grid.material(face.outside().0, face.outside().1).kind() {
-                Kind::Powder => self.on_powder.push(face),
-                Kind::Liquid => is_wet = true,
-                _ => {}
-            }
+        if site.stamp.touches(site.grid, Eight::heavy) {
+            site.stamp.for_each_face_on(site.grid, Eight::powder, |face| self.on_powder.push(face));
+            is_wet = touches_liquid(site.stamp, site.grid);
         }
         self.weigh_riders(site);
         self.is_under_way = is_wet && self.buoyancy.apply(site, &mut self.load);
@@ -66,6 +65,6 @@ fn note_passenger(site: &SurveySite, (x, y): (i32, i32), passengers: &mut Vec<Bo
     let imprints = &site.stamps.imprints;
     let is_known = site.stamp.covers(x, y) || passengers.last().is_some_and(|&last| imprints[last].stamp.covers(x, y));
     if site.grid.material(x, y) == Material::STAMP && !is_known {
-        passengers.extend(body_at(site.physics.unordered_bodies_in(Rect::new(x, y, 1, 1).grown(1)), imprints, (x, y)));
+        passengers.extend(imprints.body_at((x, y)));
     }
 }

@@ -50,12 +50,15 @@ impl Catcher {
             return;
         }
         self.watch(site.flying, site.grid.bounds());
-        new.for_each_cell_not_in(old, |x, y| {
+        if !self.occupied.meets(new.rect) {
+            return;
+        }
+        for (x, y) in new.covered().flat_map(|row| old.leaves_bare(row).places()) {
             if self.occupied.contains(x, y) {
                 let rim = Rim::meeting(&site.bodies[body].shape, poses, Vec2::centre_of(x, y));
                 self.catches.push(Catch { cell: (x, y), grains: self.listed, body, rim });
             }
-        });
+        }
     }
 
     /// Takes each grain aboard the first body that met it.

@@ -1,7 +1,7 @@
 //! Finds room for the loose cells that a body has run into, and makes the body pay for moving them.
 
 use super::rim::Rim;
-use super::room::{MAX_SEARCH, NEAR_CELLS, RoomSearch};
+use super::room::{NEAR_CELLS, RoomSearch};
 use super::site::StampSite;
 use super::stamp::Stamp;
 use super::stowing::{Plight, Stowaway, Stowaways};
@@ -76,7 +76,7 @@ impl Displacement {
             self.gather_clump(covered, first);
             self.begin_search(site, push, search);
             for &Covered { x, y, cell } in &self.clump {
-                if let Some(room) = search.next_room(site.grid, MAX_SEARCH + self.clump.len()) {
+                if let Some(room) = search.next_room(site.grid) {
                     let speed = displaced.add(site, push.old, &placement, Covered { x, y, cell });
                     let last = search.shift_in(site.grid, cell);
                     if !throw_up(site, &placement, room, last, speed) {
@@ -129,8 +129,9 @@ impl Displacement {
         self.starts.sort_by_key(|&(_, y)| Reverse(y));
         // A liquid levels itself afterwards, so any air will do. Powder looks all round the body first.
         let girth = (push.new.rect.width() + push.new.rect.height()) as usize;
-        let round_the_body = if self.clump[0].cell.material.is_liquid() { 0 } else { 2 * girth * girth };
-        search.begin(site.grid.bounds(), self.starts.len() + NEAR_CELLS + round_the_body);
+        let near =
+            if self.clump[0].cell.material.is_liquid() { NEAR_CELLS / 8 } else { NEAR_CELLS + 2 * girth * girth };
+        search.begin(site.grid.bounds(), self.starts.len() + near);
         self.starts.iter().for_each(|&(x, y)| search.start_from((x, y), (self.clump[0].y - y).max(0)));
     }
 }

@@ -2,19 +2,20 @@
 //! would jump over what it holds.
 
 use super::catching::Catcher;
-use super::riders::{feet, top_of_column};
+use super::imprints::{Imprint, Imprints};
+use super::riders::{Cargo, top_of_column};
 use super::site::StampSite;
-use super::stamp::{Imprint, body_at};
 use super::zone::has_loose_matter;
-use crate::base::math::{Pose, Rect, Rot, SIDES, Vec2};
+use crate::base::math::{Pose, Rot, Vec2};
 use crate::shape::Shape;
-use crate::sim::bodies::PerBody;
 use crate::{BodyId, Material, Motion};
 
 /// Pixels that a body may stray from its stamp. Most awake bodies only tremble, and sampling them costs more than solving.
 pub(super) const STAMP_SLACK: f32 = 0.2;
 /// Pixels. A body that has moved less keeps its stamp as it is, or one that rests among others' riders would flicker.
 const TREMBLE: f32 = 0.1;
+/// Powder that has landed on such a body is noticed within this many steps.
+const STEPS_BETWEEN_RIDER_LOOKS: u64 = 6;
 /// A stamp that has farther than this to go in one step jumps there. No body's centre is so fast.
 const MAX_HOPS: f32 = 128.0;
 /// Cells round a stamp's path into which other bodies may push loose matter within the step.
@@ -48,23 +49,36 @@ pub(super) struct Itinerary {
     pub carriers: Vec<BodyId>,
     /// Each passenger with its carrier, in order. No carrier here is a passenger itself.
     passengers: Vec<(BodyId, BodyId)>,
+    /// The bodies that have done more than tremble, each with the pose of its stamp and its own.
+    strays: Vec<(BodyId, Pose, Pose)>,
 }
 
 impl Itinerary {
     /// Lists the hops of the bodies that have moved, in the order of time. Otherwise a box would run over the stamp of
     /// the stone in it.
-    pub fn plan(&mut self, site: &StampSite, imprints: &PerBody<Imprint>, catcher: &Catcher) {
-        let moved = || site.physics.moved().iter().filter_map(|&id| Some((id, imprints[id].pose?)));
+    pub fn plan(&mut self, site: &StampSite, imprints: &Imprints, cargoes: &[(BodyId, Cargo)], catcher: &Catcher) {
         self.carriers.clear();
-        self.carriers
-            .extend(moved().map(|(id, _)| id).filter(|&id| feet(site.grid, &imprints[id].stamp).next().is_some()));
-        self.find_passengers(site, imprints);
-        for (id, mut from) in moved() {
-            let (shape, carrier) = (&site.bodies[id].shape, self.carrier_of(id));
-            let mut to = site.physics.pose_in_grid(id);
-            if imprints[id].followed_to.is_some_and(|last| travel(shape, last, to) < TREMBLE) {
-                continue;
+        self.passengers.clear();
+        self.strays.clear();
+        for &id in site.physics.moved() {
+            let Imprint { pose: Some(from), ref stamp, followed_to, .. } = imprints[id] else { continue };
+            let to = site.physics.pose_in_grid(id);
+            let strays = followed_to.is_none_or(|last| travel(&site.bodies[id].shape, last, to) >= TREMBLE);
+            if strays {
+                self.strays.push((id, from, to));
             }
+            let may_be_loaded = strays
+                || (site.conditions.steps + id.index() as u64).is_multiple_of(STEPS_BETWEEN_RIDER_LOOKS)
+                || cargoes.binary_search_by_key(&id, |cargo| cargo.0).is_ok();
+            if may_be_loaded && stamp.feet(site.grid).next().is_some() {
+                self.carriers.push(id);
+            }
+        }
+        if !self.strays.is_empty() {
+            self.find_passengers(site, imprints);
+        }
+        for &(id, mut from, mut to) in &self.strays {
+            let (shape, carrier) = (&site.bodies[id].shape, self.carrier_of(id));
             let path =
                 shape.bounds(to).union(imprints[id].stamp.rect).grown(PATH_MARGIN).intersection(site.grid.bounds());
             if let Some((carrier, stamped)) = carrier.and_then(|carrier| Some((carrier, imprints[carrier].pose?))) {
@@ -98,25 +112,24 @@ impl Itinerary {
     }
 
     /// A body that lies on or in a load hops with it. Hopping by itself, it would dig itself in.
-    fn find_passengers(&mut self, site: &StampSite, imprints: &PerBody<Imprint>) {
-        self.passengers.clear();
+    fn find_passengers(&mut self, site: &StampSite, imprints: &Imprints) {
         for &carrier in &self.carriers {
             let (imprint, first) = (&imprints[carrier], self.passengers.len());
             let stray = imprint.pose.map_or(0.0, |pose| (pose.position - site.physics.pose(carrier).position).length());
             if stray < STAMP_SLACK {
                 continue;
             }
-            let columns = feet(site.grid, &imprint.stamp).map(|foot| (foot, top_of_column(site.grid, foot)));
-            let riders = columns.flat_map(|((x, foot), top)| Rect { left: x, top, right: x + 1, bottom: foot }.cells());
-            for (x, y) in riders.flat_map(|(x, y)| SIDES[..3].iter().map(move |&(dx, dy)| (x + dx, y + dy))) {
-                let is_known = |passengers: &[(BodyId, BodyId)]| {
-                    imprint.stamp.covers(x, y) || passengers.iter().any(|pair| imprints[pair.0].stamp.covers(x, y))
-                };
-                if site.grid.material(x, y) == Material::STAMP && !is_known(&self.passengers[first..]) {
-                    self.passengers.extend(
-                        body_at(site.bodies_stamped_in(Rect::new(x, y, 1, 1)), imprints, (x, y))
-                            .map(|id| (id, carrier)),
-                    );
+            for (x, foot) in imprint.stamp.feet(site.grid) {
+                for y in top_of_column(site.grid, (x, foot))..foot {
+                    for (x, y) in [(x, y - 1), (x - 1, y), (x + 1, y)] {
+                        let covers = |&(id, _): &(BodyId, BodyId)| imprints[id].stamp.covers(x, y);
+                        if site.grid.material(x, y) == Material::STAMP
+                            && !imprint.stamp.covers(x, y)
+                            && !self.passengers[first..].iter().any(covers)
+                        {
+                            self.passengers.extend(imprints.body_at((x, y)).map(|id| (id, carrier)));
+                        }
+                    }
                 }
             }
         }

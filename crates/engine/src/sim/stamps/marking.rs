@@ -2,17 +2,16 @@
 
 use super::catching::Catcher;
 use super::displacement::{Covered, Displacement, Push};
+use super::imprints::{Imprint, Imprints};
 use super::riders::carry;
 use super::room::RoomSearch;
 use super::site::StampSite;
-use super::stamp::{Imprint, Stamp};
+use super::stamp::Stamp;
 use super::stowing::Stowaways;
 use super::wading::{Wading, holds_back_powder, is_open_to_liquid, open_to_liquid};
-use crate::base::bits::columns_of;
-use crate::base::cell::{Cell, FIRST_SOLID};
-use crate::base::math::{Pose, SIDES, Vec2};
-use crate::sim::bodies::PerBody;
-use crate::sim::terrain::row_bits;
+use crate::base::cell::Cell;
+use crate::base::math::{Pose, Rect, SIDES, Vec2};
+use crate::grid::{Eight, RowBits};
 use crate::{BodyId, Material};
 
 /// Where stamps go.
@@ -39,6 +38,8 @@ pub(super) struct Marker {
     old_poses: Vec<Option<Pose>>,
     ends: Vec<usize>,
     covered: Vec<Covered>,
+    /// The marks that one body leaves.
+    vacated: Vec<RowBits>,
     wading: Wading,
     displacement: Displacement,
 }
@@ -47,7 +48,7 @@ impl Marker {
     pub fn restamp(
         &mut self,
         site: &mut StampSite,
-        imprints: &mut PerBody<Imprint>,
+        imprints: &mut Imprints,
         stowaways: &mut Stowaways,
         bodies: &[BodyId],
         to: Move,
@@ -56,12 +57,15 @@ impl Marker {
             return;
         }
         for (index, &id) in bodies.iter().enumerate() {
-            let (old, old_pose) = (&self.old_stamps[index], self.old_poses[index]);
-            if let Some((from, to)) = old_pose.zip(imprints[id].pose) {
-                self.catcher.sweep(site, id, [old, &imprints[id].stamp], [from, to]);
+            self.find_vacated(site, imprints, id, index);
+            let (stamps, travel) =
+                ([&self.old_stamps[index], &imprints[id].stamp], self.old_poses[index].zip(imprints[id].pose));
+            if let Some((from, to)) = travel {
+                self.catcher.sweep(site, id, stamps, [from, to]);
             }
-            self.wading.make_way(site, id, imprints, old, old_pose.is_some() && !matches!(to, Move::Lift));
-            self.vacate(site, imprints, id, index);
+            self.wading.make_way(site, id, stamps, travel.map(|_| self.vacated.as_slice()));
+            // Liquid has taken some of them.
+            self.vacated.iter().for_each(|row| row.that(site.grid, Eight::stamp).restamp(site.grid, Material::AIR));
         }
         if let Move::By(dx, dy) = to {
             carry(site.grid, &self.old_stamps[..bodies.len()], (dx, dy), &mut self.columns);
@@ -70,7 +74,7 @@ impl Marker {
     }
 
     /// Marks a stamp's cells again, after an edit of the grid has cut into it.
-    pub fn mend(&mut self, site: &mut StampSite, imprints: &PerBody<Imprint>, stowaways: &mut Stowaways, id: BodyId) {
+    pub fn mend(&mut self, site: &mut StampSite, imprints: &Imprints, stowaways: &mut Stowaways, id: BodyId) {
         self.make_room(1);
         self.old_stamps[0].clear();
         self.old_poses.push(None);
@@ -83,7 +87,7 @@ impl Marker {
     }
 
     /// Gives each body its new stamp, and keeps the old. Returns whether any differs.
-    fn resample(&mut self, site: &StampSite, imprints: &mut PerBody<Imprint>, bodies: &[BodyId], to: Move) -> bool {
+    fn resample(&mut self, site: &StampSite, imprints: &mut Imprints, bodies: &[BodyId], to: Move) -> bool {
         self.make_room(bodies.len());
         let mut differs = matches!(to, Move::By(..));
         for (&id, other) in bodies.iter().zip(&mut self.old_stamps) {
@@ -103,36 +107,34 @@ impl Marker {
             }
             differs |= !other.covers_the_same(&imprint.stamp);
             if differs {
-                other.find_faces();
                 imprint.is_unsurveyed = true;
-                std::mem::swap(other, &mut imprint.stamp);
+                imprints.swap_stamp(id, other, site.grid.bounds());
             }
         }
         differs
     }
 
     /// Touching bodies overlap a little, and a cell stays marked while any of them covers it.
-    fn vacate(&mut self, site: &mut StampSite, imprints: &PerBody<Imprint>, id: BodyId, index: usize) {
-        let (old, neighbours) = (&self.old_stamps[index], &mut self.neighbours);
-        neighbours.clear();
-        neighbours.extend(site.bodies_stamped_in(old.rect).filter(|&other| other != id));
-        old.for_each_cell_not_in(&imprints[id].stamp, |x, y| {
-            if site.grid.material(x, y) == Material::STAMP
-                && !neighbours.iter().any(|&other| imprints[other].stamp.covers(x, y))
-            {
-                site.grid.set(x, y, Cell::AIR);
+    fn find_vacated(&mut self, site: &StampSite, imprints: &Imprints, id: BodyId, index: usize) {
+        let (old, new, vacated) = (&self.old_stamps[index], &imprints[id].stamp, &mut self.vacated);
+        vacated.clear();
+        for row in old.covered() {
+            let row = new.leaves_bare(row).that(site.grid, Eight::stamp);
+            if row.cells != 0 {
+                vacated.push(row);
+            }
+        }
+        let (Some(&first), Some(&last)) = (vacated.first(), vacated.last()) else { return };
+        imprints.for_each_over(Rect { top: first.y, bottom: last.y + 1, ..old.rect }, |other| {
+            if other != id {
+                let stamp = &imprints[other].stamp;
+                vacated.iter_mut().for_each(|row| *row = stamp.leaves_bare(*row));
             }
         });
     }
 
     /// Marks all the new cells before it looks for any room, so that the search sees every wall where it now is.
-    fn cover(
-        &mut self,
-        site: &mut StampSite,
-        imprints: &PerBody<Imprint>,
-        stowaways: &mut Stowaways,
-        bodies: &[BodyId],
-    ) {
+    fn cover(&mut self, site: &mut StampSite, imprints: &Imprints, stowaways: &mut Stowaways, bodies: &[BodyId]) {
         self.covered.clear();
         self.ends.clear();
         for &id in bodies {
@@ -157,9 +159,13 @@ impl Marker {
     /// Takes what lies under a stamp out of the grid.
     fn mark(&mut self, site: &mut StampSite, imprint: &Imprint, id: BodyId, moved: usize) {
         let is_open = is_open_to_liquid(site, id, &imprint.stamp);
-        for (left, y, covered) in imprint.stamp.words() {
-            let unmarked = row_bits(site.grid, left, y, |material| material.byte() < FIRST_SOLID);
-            for x in columns_of(left, covered & unmarked) {
+        for row in imprint.stamp.covered() {
+            let unmarked = row.that(site.grid, Eight::open);
+            if !is_open && unmarked.that(site.grid, Eight::loose).cells == 0 {
+                unmarked.restamp(site.grid, Material::STAMP);
+                continue;
+            }
+            for (x, y) in unmarked.places() {
                 if is_open && !holds_back_powder(site.grid, &imprint.stamp, x, y) {
                     continue;
                 }

@@ -3,7 +3,9 @@
 
 mod catching;
 mod displacement;
+mod flood;
 mod hops;
+mod imprints;
 mod marking;
 mod riders;
 mod rim;
@@ -15,10 +17,11 @@ mod stowing;
 mod wading;
 mod zone;
 
+pub(super) use imprints::Imprint;
 pub(super) use riders::{Cargo, top_of_column};
-pub(super) use room::{MAX_SEARCH, NEAR_CELLS, RoomSearch};
+pub(super) use room::{NEAR_CELLS, RoomSearch};
 pub(crate) use site::StampSite;
-pub(super) use stamp::{BOTTOM, Face, Imprint, Stamp, TOP, body_at};
+pub(super) use stamp::{BOTTOM, Face, Stamp, TOP};
 pub(crate) use stamping::Stamps;
 pub(super) use stowing::{Plight, Stowaway};
 pub(super) use wading::splash;

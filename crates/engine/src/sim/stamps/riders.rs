@@ -1,7 +1,7 @@
 //! Powder stands on whatever is at the foot of its unbroken column. The columns that stand on a body are its riders,
 //! and move as the surface under them does.
 
-use super::stamp::{Stamp, TOP};
+use super::stamp::Stamp;
 use crate::base::math::{STEP_SECONDS, floor};
 use crate::grid::Grid;
 use crate::sim::bodies::Placement;
@@ -10,12 +10,6 @@ use serde::{Deserialize, Serialize};
 
 /// Pixels that riders move over a surface in one step at most, which is 960 px/s.
 const MAX_CONVEYED: i32 = 16;
-
-/// The cells of a stamp that have powder on them.
-pub(super) fn feet<'a>(grid: &'a Grid, stamp: &'a Stamp) -> impl Iterator<Item = (i32, i32)> {
-    let tops = stamp.faces.iter().filter(|face| face.side == TOP).map(|face| (face.x, face.y));
-    tops.filter(|&(x, y)| is_powder(grid, x, y - 1))
-}
 
 /// The highest row of the column on a foot.
 pub(crate) fn top_of_column(grid: &Grid, (x, foot): (i32, i32)) -> i32 {
@@ -50,7 +44,7 @@ fn move_column(grid: &mut Grid, (x, foot): (i32, i32), (dx, dy): (i32, i32)) -> 
 /// covered their new ones.
 pub(super) fn carry(grid: &mut Grid, left_behind: &[Stamp], way: (i32, i32), columns: &mut Vec<(i32, i32)>) {
     columns.clear();
-    columns.extend(left_behind.iter().flat_map(|old| feet(grid, old)));
+    columns.extend(left_behind.iter().flat_map(|old| old.feet(grid)));
     // The foremost first, to make way for the rest.
     columns.sort_unstable_by_key(|&(x, y)| (-way.0 * x, -way.1 * y, x, y));
     columns.dedup();
@@ -103,7 +97,11 @@ impl Cargo {
         self.run += f64::from(deck.surface_speed * pace * cosine * STEP_SECONDS);
         self.turned += f64::from(deck.placement.spin * STEP_SECONDS);
         let travel = |cargo: &Self, foot: i32| cargo.run + cargo.turned * f64::from(deck.axle - foot as f32);
-        convey(grid, deck.stamp, true, columns, |foot| pixels_between(travel(&before, foot), travel(self, foot)));
+        let pixels = |foot: i32| pixels_between(travel(&before, foot), travel(self, foot));
+        let has_run = (self.run, self.turned) != (before.run, before.turned);
+        if has_run && deck.stamp.rect.rows().any(|foot| pixels(foot) != 0) {
+            convey(grid, deck.stamp, true, columns, pixels);
+        }
 
         // Coulomb's friction, against the slope and against the body's own change of speed.
         let pull = deck.gravity.abs() * cosine * cosine * STEP_SECONDS;
@@ -119,17 +117,19 @@ impl Cargo {
 }
 
 fn pixels_between(from: f64, to: f64) -> i32 {
-    let rounded = libm::floor(from + 0.5);
+    // It is a floor, which as a library call would cost more than all the rest.
+    let truncated = (from + 0.5) as i64 as f64;
+    let rounded = if truncated > from + 0.5 { truncated - 1.0 } else { truncated };
     floor((to + 0.5 - rounded) as f32).clamp(-MAX_CONVEYED, MAX_CONVEYED)
 }
 
 /// Rows down for each column to the right, by least squares.
 fn slope_under_riders(grid: &Grid, stamp: &Stamp) -> f32 {
-    let [count, x, y, xx, xy] = feet(grid, stamp).fold([0_i64; 5], |[count, x, y, xx, xy], foot| {
-        let (column, row) = (i64::from(foot.0 - stamp.rect.left), i64::from(foot.1 - stamp.rect.top));
-        [count + 1, x + column, y + row, xx + column * column, xy + column * row]
-    });
-    let [count, x, y, xx, xy] = [count, x, y, xx, xy].map(|sum| sum as f64);
+    let [mut count, mut x, mut y, mut xx, mut xy] = [0.0_f64; 5];
+    for foot in stamp.feet(grid) {
+        let (column, row) = (f64::from(foot.0 - stamp.rect.left), f64::from(foot.1 - stamp.rect.top));
+        (count, x, y, xx, xy) = (count + 1.0, x + column, y + row, xx + column * column, xy + column * row);
+    }
     ((count * xy - x * y) / (count * xx - x * x + count * count)) as f32
 }
 
@@ -148,7 +148,7 @@ fn convey(
         // Rounding may give a row between them one more.
         for pass in 1..=passes.max(0) + 1 {
             columns.clear();
-            columns.extend(feet(grid, stamp).filter(|&(_, foot)| way * pixels(foot) >= pass));
+            columns.extend(stamp.feet(grid).filter(|&(_, foot)| way * pixels(foot) >= pass));
             columns.sort_unstable_by_key(|&(x, y)| (-way * x, y));
             for &(x, foot) in columns.iter() {
                 let is_step = stamp.covers(x + way, foot - 1) && grid.material(x + way, foot - 2) == Material::AIR;

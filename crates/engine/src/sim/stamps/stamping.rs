@@ -1,19 +1,19 @@
 //! Keeps each body's mark in the grid where the body is, so that loose matter piles on it and cannot pass through.
 
 use super::hops::{Gait, Hop, Itinerary, STAMP_SLACK, between, on_lattice, travel};
+use super::imprints::{Imprint, Imprints};
 use super::marking::{Marker, Move};
-use super::riders::{Cargo, Deck, feet};
+use super::riders::{Cargo, Deck};
 use super::rim::Rim;
 use super::room::RoomSearch;
 use super::site::StampSite;
-use super::stamp::Imprint;
 use super::stowing::{Plight, Stowaway, Stowaways};
 use super::zone::{MARGIN, Zone, has_loose_matter};
 use crate::BodyId;
 use crate::base::chunk_map::ChunkIndex;
 use crate::base::math::{Pose, Rect, STEP_SECONDS, Vec2};
 use crate::base::scratch::Scratch;
-use crate::sim::bodies::{PerBody, Placement};
+use crate::sim::bodies::Placement;
 use crate::sim::particles::Grain;
 use std::mem::{replace, take};
 
@@ -24,7 +24,7 @@ const CARRY_SLACK: f32 = 0.625;
 
 #[derive(Clone)]
 pub(crate) struct Stamps {
-    pub imprints: PerBody<Imprint>,
+    pub imprints: Imprints,
     pub zone: Zone,
     pub stowaways: Stowaways,
     /// Of the moving bodies and belts that had riders in the last step, in order.
@@ -51,7 +51,8 @@ impl Stamps {
             self.marker.catcher.watch(site.flying, site.grid.bounds());
         }
         let mut itinerary = take(&mut *self.itinerary);
-        itinerary.plan(site, &self.imprints, &self.marker.catcher);
+        itinerary.plan(site, &self.imprints, &self.cargoes, &self.marker.catcher);
+        self.marker.search.remember_full(site.grid.bounds());
         itinerary.hops.iter().for_each(|hop| self.hop(site, hop, &itinerary));
         itinerary.hops.clear();
         self.marker.load_velocity = Vec2::ZERO;
@@ -61,27 +62,23 @@ impl Stamps {
         for &id in site.physics.moved().iter().filter(|&&id| site.bodies.contains(id)) {
             self.imprints[id].moving_until = site.conditions.steps + 1;
         }
-        site.lag = 0.0;
         let Marker { search, neighbours, .. } = &mut *self.marker;
         self.stowaways.put_back(site, &mut self.imprints, search, neighbours);
     }
 
     /// A body that has come near loose matter is stamped where it came from, and hops from there.
     fn enter_and_leave_zone(&mut self, site: &mut StampSite) {
-        site.lag = 0.0;
         for index in 0..site.physics.moved().len() {
             let id = site.physics.moved()[index];
             let Some(body) = site.bodies.get(id) else { continue };
             let (imprint, pose) = (&self.imprints[id], site.physics.pose_in_grid(id));
             let distance = imprint.pose.map(|from| travel(&body.shape, from, pose));
-            site.lag = site.lag.max(distance.unwrap_or(0.0));
             if distance.is_some_and(|distance| distance < STAMP_SLACK) {
                 continue;
             }
             match (imprint.pose, self.zone.is_near(body.shape.bounds(pose).union(imprint.stamp.rect))) {
                 (None, true) => {
                     let way = site.physics.velocity(id) * STEP_SECONDS;
-                    site.lag = site.lag.max(way.length());
                     self.restamp(site, &[id], Move::To(Pose { position: pose.position - way, ..pose }));
                 }
                 (Some(_), false) => self.lift(site, id),
@@ -150,7 +147,7 @@ impl Stamps {
         for &id in carriers.iter() {
             let (Imprint { pose, stamp, moving_until, .. }, materials) =
                 (&self.imprints[id], &site.conditions.materials);
-            let Some((pose, (x, foot))) = pose.zip(feet(site.grid, stamp).next()) else { continue };
+            let Some((pose, (x, foot))) = pose.zip(stamp.feet(site.grid).next()) else { continue };
             let deck = Deck {
                 stamp,
                 placement: Placement::of(id, site.physics),
@@ -249,10 +246,8 @@ impl Stamps {
 
     /// Takes a grain that lies under a stamp aboard that body, which knows the way out. Returns whether there is one.
     pub fn stow(&mut self, site: &StampSite, grain: &Grain) -> bool {
-        let (x, y) = grain.position.cell();
-        let over = site.bodies_stamped_in(Rect::new(x, y, 1, 1)).filter(|&id| self.imprints[id].stamp.covers(x, y));
         // Of two that overlap there, the larger may be the wall round the smaller.
-        let host = over.min_by_key(|&id| (site.bodies[id].shape.bitmap.cells().len(), id));
+        let host = self.imprints.least_at(grain.position.cell(), |id| site.bodies[id].shape.bitmap.cells().len());
         let Some((body, pose)) = host.and_then(|id| Some((&site.bodies[id], self.imprints[id].pose?))) else {
             return false;
         };

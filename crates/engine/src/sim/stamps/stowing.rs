@@ -3,18 +3,19 @@
 //! A turning hollow gains and loses a few cells to rounding, and two things that close on each other pinch a few. Left
 //! under a wall, such a cell would come out on its far side.
 
+use super::imprints::Imprints;
 use super::rim::Rim;
-use super::room::{MAX_SEARCH, NEAR_CELLS, RoomSearch};
+use super::room::RoomSearch;
 use super::site::StampSite;
-use super::stamp::{Face, Imprint};
-use crate::BodyId;
+use super::stamp::Face;
 use crate::base::cell::Cell;
 use crate::base::math::{Pose, Rect, SIDES, Vec2};
 use crate::grid::Grid;
 use crate::physics::Physics;
 use crate::shape::Shape;
-use crate::sim::bodies::{BodyMatter, PerBody, Placement};
+use crate::sim::bodies::{BodyMatter, Placement};
 use crate::sim::particles::Grain;
+use crate::{BodyId, Material};
 
 /// A pocket of up to this many cells is squeezed out along the seam between a body and what it presses on. A larger
 /// one holds the body off, as it would a piston.
@@ -109,19 +110,27 @@ impl Stowaways {
     pub(super) fn put_back(
         &mut self,
         site: &mut StampSite,
-        imprints: &mut PerBody<Imprint>,
+        imprints: &mut Imprints,
         search: &mut RoomSearch,
         neighbours: &mut Vec<BodyId>,
     ) {
         self.sort();
-        // The body whose neighbours are listed, and whether the last search for it found a large pocket full.
-        let (mut current, mut is_full) = (None, false);
+        // The body whose neighbours are listed, and whether the last search for it found a large pocket full, or only
+        // small ones.
+        let (mut current, mut is_full, mut is_stuck) = (None, false, false);
+        search.remember_full(site.grid.bounds());
         self.0.retain_mut(|stowaway| {
             let (id, shape) = (stowaway.body, &site.bodies[stowaway.body].shape);
             let (Some(pose), Some(rim)) = (imprints[id].pose, stowaway.rim(shape)) else {
                 site.flying.push(stowaway.as_grain(site.physics));
                 return false;
             };
+            // A pinched cell bears on nothing, so it can wait for its turn unless the body has moved.
+            let has_turn = (site.conditions.steps + id.index() as u64).is_multiple_of(STEPS_BETWEEN_FAR_LOOKS);
+            let may_wait = stowaway.plight == Plight::Pinched && !has_turn;
+            if may_wait && !imprints[id].is_unsurveyed && !site.physics.is_asleep(id) {
+                return true;
+            }
             if stowaway.plight != Plight::Struck
                 && site.physics.is_asleep(id)
                 && !may_have_new_room(site, imprints[id].stamp.rect)
@@ -129,8 +138,9 @@ impl Stowaways {
                 return true;
             }
             if current.replace(id) != Some(id) {
-                site.physics.bodies_in(imprints[id].stamp.rect.grown(2), neighbours);
-                is_full = false;
+                neighbours.clear();
+                imprints.for_each_over(imprints[id].stamp.rect.grown(4), |other| neighbours.push(other));
+                (is_full, is_stuck) = (false, false);
             }
             let seam = Contour { id, shape, pose, imprints, neighbours };
             let exit = seam.exit(site.grid, rim);
@@ -140,18 +150,26 @@ impl Stowaways {
                 site.flying.push(Grain { position: Vec2::centre_of(x, y), ..stowaway.as_grain(site.physics) });
                 return false;
             }
-            let is_known = is_full && exit.is_none_or(|exit| search.has_seen(site.grid, exit));
+            if may_wait && is_stuck && exit.is_none_or(|exit| search.has_seen(site.grid, exit)) {
+                return true;
+            }
+            let is_known = exit.map_or(is_full, |exit| search.is_known_full(site.grid, exit));
             let room = if is_known { None } else { seam.find_room(site.grid, rim, search) };
             if let Some(room) = room {
                 let last = search.shift_in(site.grid, stowaway.cell);
                 site.put(room, last);
             }
-            is_full = room.is_none() && search.cells_seen() > SMALL_POCKET;
+            is_full = is_known || room.is_none() && search.cells_seen() > SMALL_POCKET;
+            is_stuck = room.is_none() && !is_full;
+            if is_full && !is_known {
+                search.note_full();
+            }
             let was_pressed = stowaway.plight == Plight::Pressed;
             stowaway.plight = if is_full { Plight::Pressed } else { Plight::Pinched };
             imprints[id].is_unsurveyed |= was_pressed != is_full;
             room.is_none()
         });
+        search.forget_full();
     }
 }
 
@@ -167,20 +185,20 @@ struct Contour<'a> {
     id: BodyId,
     shape: &'a Shape,
     pose: Pose,
-    imprints: &'a PerBody<Imprint>,
+    imprints: &'a Imprints,
     neighbours: &'a [BodyId],
 }
 
 impl Contour<'_> {
     fn find_room(&self, grid: &Grid, rim: Rim, search: &mut RoomSearch) -> Option<(i32, i32)> {
-        search.begin(grid.bounds(), NEAR_CELLS);
+        search.begin(grid.bounds(), SMALL_POCKET);
         let mut ends = [(Some(rim), 1), (Some(rim), -1)];
         for turn in 0..2 * LONGEST_SEAM {
             let (end, way) = &mut ends[turn % 2];
             let Some(here) = *end else { continue };
             if let Some(exit) = self.exit(grid, here) {
                 search.start_from(exit, 0);
-                let room = search.next_room(grid, MAX_SEARCH);
+                let room = search.next_room(grid);
                 if room.is_some() || search.cells_seen() > SMALL_POCKET {
                     return room;
                 }
@@ -208,6 +226,9 @@ impl Contour<'_> {
 
     fn is_other_solid(&self, grid: &Grid, (x, y): (i32, i32)) -> bool {
         let covers = |&other: &BodyId| other != self.id && self.imprints[other].stamp.covers(x, y);
-        !grid.bounds().contains(x, y) || grid.material(x, y).is_solid() || self.neighbours.iter().any(covers)
+        let material = grid.material(x, y);
+        !grid.bounds().contains(x, y)
+            || material.is_solid()
+            || material == Material::STAMP && self.neighbours.iter().any(covers)
     }
 }

@@ -1,15 +1,14 @@
 //! A stamp that moves through liquid. What finds no room here is left to the search for it.
 
 use super::displacement::throw_up;
+use super::imprints::Imprints;
 use super::site::StampSite;
-use super::stamp::{Imprint, Stamp};
-use crate::base::bits::columns_of;
+use super::stamp::Stamp;
 use crate::base::cell::Cell;
 use crate::base::math::{Rect, SIDES, Vec2};
-use crate::grid::{Grid, WallMove};
-use crate::sim::bodies::{PerBody, Placement};
-use crate::sim::terrain::row_bits;
-use crate::{BodyId, Kind, Material};
+use crate::grid::{Eight, Grid, RowBits, WallMove, any_cell_in};
+use crate::sim::bodies::Placement;
+use crate::{BodyId, Kind};
 
 /// A fast body throws up some of the liquid that rises within this many columns of it.
 const SPLASH_REACH: i32 = 10;
@@ -24,39 +23,27 @@ pub(super) struct Wading {
 }
 
 impl Wading {
-    /// For a body whose stamp was `old`, before the grid is marked with the new one. `has_travelled` is false for a
-    /// body that has been put there.
-    pub fn make_way(
-        &mut self,
-        site: &mut StampSite,
-        id: BodyId,
-        imprints: &PerBody<Imprint>,
-        old: &Stamp,
-        has_travelled: bool,
-    ) {
+    /// For a body that has a new stamp, before the grid is marked with it. `left` is what it has left on its way, and
+    /// `None` for a body that has been put there.
+    pub fn make_way(&mut self, site: &mut StampSite, id: BodyId, [old, new]: [&Stamp; 2], left: Option<&[RowBits]>) {
         if site.bodies[id].traits.is_narrow {
             return;
         }
-        let (Self { covered, vacated, raised }, new) = (self, &imprints[id].stamp);
+        let (Self { covered, vacated, raised }, has_travelled) = (self, left.is_some());
+        let swept = if has_travelled { old.rect.union(new.rect) } else { new.rect };
+        if !any_cell_in(site.grid, swept.grown(1), Eight::liquid) {
+            return;
+        }
         covered.clear();
+        new.covered().for_each(|row| covered.extend(row.that(site.grid, Eight::liquid).places()));
         vacated.clear();
-        for (left, y, cells) in new.words() {
-            covered.extend(columns_of(left, cells & row_bits(site.grid, left, y, Material::is_liquid)).map(|x| (x, y)));
-        }
-        if has_travelled {
-            old.for_each_cell_not_in(new, |x, y| {
-                vacated.extend((site.grid.material(x, y) == Material::STAMP).then_some((x, y)));
-            });
-        }
+        left.into_iter().flatten().for_each(|row| vacated.extend(row.places()));
         let is_wet = |&(x, y): &(i32, i32)| SIDES.iter().any(|(dx, dy)| site.grid.material(x + dx, y + dy).is_liquid());
         if covered.is_empty() && !vacated.iter().any(is_wet) {
             return;
         }
-        for other in site.bodies_stamped_in(old.rect).filter(|&other| other != id) {
-            vacated.retain(|&(x, y)| !imprints[other].stamp.covers(x, y));
-        }
-        let columns = if has_travelled { old.rect.union(new.rect) } else { new.rect }.columns();
-        let wall = WallMove { columns, covered, vacated, covers: &|x, y| new.covers(x, y), pushes: has_travelled };
+        let wall =
+            WallMove { bounds: swept, covered, vacated, covers: &|x, y| new.covers(x, y), pushes: has_travelled };
         raised.clear();
         raised.extend_from_slice(site.liquids.make_way(site.grid, &site.conditions.materials, site.ledger, &wall));
         let (placement, near) = (Placement::of(id, site.physics), new.rect.grown(SPLASH_REACH));
@@ -77,13 +64,7 @@ pub(crate) fn splash(site: &mut StampSite, body: &Placement, (x, y): (i32, i32))
 
 /// Whether a body is narrow and has liquid to let through.
 pub(super) fn is_open_to_liquid(site: &StampSite, id: BodyId, stamp: &Stamp) -> bool {
-    let near = stamp.rect.grown(OPENING_REACH).intersection(site.grid.bounds());
-    let is_wet = |y: i32| {
-        site.grid.row(y)[near.left as usize..near.right as usize]
-            .iter()
-            .any(|&byte| Material::from_byte(byte).is_liquid())
-    };
-    site.bodies[id].traits.is_narrow && !near.is_empty() && near.rows().any(is_wet)
+    site.bodies[id].traits.is_narrow && any_cell_in(site.grid, stamp.rect.grown(OPENING_REACH), Eight::liquid)
 }
 
 /// A body that is open to liquid is marked only where powder lies against it.
@@ -95,17 +76,13 @@ pub(super) fn holds_back_powder(grid: &Grid, stamp: &Stamp, x: i32, y: i32) -> b
 }
 
 /// Lifts the other marks of a body that is open to liquid.
-pub(super) fn open_to_liquid(site: &mut StampSite, id: BodyId, imprints: &PerBody<Imprint>) {
-    let stamp = &imprints[id].stamp;
-    for (left, y, cells) in stamp.words() {
-        for x in columns_of(left, cells & row_bits(site.grid, left, y, |material| material == Material::STAMP)) {
-            let is_marked_by = |other: BodyId| {
-                let stamp = &imprints[other].stamp;
-                stamp.covers(x, y)
-                    && (!site.bodies[other].traits.is_narrow || holds_back_powder(site.grid, stamp, x, y))
+pub(super) fn open_to_liquid(site: &mut StampSite, id: BodyId, imprints: &Imprints) {
+    for row in imprints[id].stamp.covered() {
+        for (x, y) in row.that(site.grid, Eight::stamp).places() {
+            let is_open = |other: BodyId| {
+                site.bodies[other].traits.is_narrow && !holds_back_powder(site.grid, &imprints[other].stamp, x, y)
             };
-            if !is_marked_by(id) && !site.physics.unordered_bodies_in(Rect::new(x, y, 1, 1).grown(1)).any(is_marked_by)
-            {
+            if imprints.least_at((x, y), is_open).is_none_or(is_open) {
                 site.grid.set(x, y, Cell::AIR);
             }
         }

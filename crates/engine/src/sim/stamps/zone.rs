@@ -1,9 +1,8 @@
 //! Where loose matter is. Only bodies near it are stamped into the grid, so a dry castle costs the grid nothing.
 
-use crate::Material;
 use crate::base::chunk_map::{ChunkIndex, ChunkMap};
 use crate::base::math::Rect;
-use crate::grid::Grid;
+use crate::grid::{Eight, Grid, any_cell_in};
 
 /// Farther than loose matter moves in a step, so that a body is stamped before any reaches it.
 pub(super) const MARGIN: i32 = 24;
@@ -37,12 +36,5 @@ impl Zone {
 }
 
 pub(super) fn has_loose_matter(grid: &Grid, cells: Rect) -> bool {
-    let cells = cells.intersection(grid.bounds());
-    // A fold has no early exit, so it becomes vector code.
-    let in_row = |y: i32| {
-        grid.row(y)[cells.left as usize..cells.right as usize]
-            .iter()
-            .fold(false, |any, &byte| any | Material::from_byte(byte).is_loose())
-    };
-    !cells.is_empty() && cells.rows().any(in_row)
+    any_cell_in(grid, cells, Eight::loose)
 }
