@@ -4,7 +4,7 @@
 use std::ops::{Index, IndexMut, Range};
 
 use super::heights::{flip, heights_of};
-use super::reading::{Finding, find_spans, inherit, read};
+use super::reading::{Depths, Finding, find_spans, inherit, read};
 use super::slot::{Opening, Slot, slots_within};
 use super::throats::Throats;
 use crate::base::bits::set_bits;
@@ -90,13 +90,13 @@ impl Columns {
         self.slots.get(x as usize).map_or(&[], Vec::as_slice)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn within(&self, x: i32, heights: Range<i32>) -> impl Iterator<Item = SlotId> + use<> {
         slots_within(self.of(x), heights).map(move |index| SlotId { x, index })
     }
 
     /// The slots of the next column in a direction that meet this one.
-    #[inline]
+    #[inline(always)]
     pub fn beside(&self, id: SlotId, direction: i32) -> impl Iterator<Item = SlotId> + use<> {
         self.within(id.x + direction, self[id].floor..self[id].ceiling)
     }
@@ -153,15 +153,16 @@ impl Columns {
         }
         let changed = grid.changes.take(x);
         let (cells, walls) = (heights_of(changed.cells), heights_of(changed.walls));
+        let known = Depths::under(cells.start, self.of(x));
         let reshaped = if walls.is_empty() { 0..0 } else { self.reshape(grid, x, walls) };
         for index in 0..self.of(x).len() {
             let (id, is_new) = (SlotId { x, index }, reshaped.contains(&index));
             let slot = &self[id];
             if is_new || (slot.is_joining && joining_rows > 0) || (slot.floor < cells.end && cells.start <= slot.air) {
-                let beside = [-1, 1].into_iter().flat_map(|direction| self.beside(id, direction));
+                let beside = self.beside(id, -1).chain(self.beside(id, 1));
                 let flank = beside.map(|other| &self[other]).filter(|other| other.has_liquid()).map(|other| other.top);
-                let flank = flank.max().unwrap_or(i32::MIN);
-                let finding = read(grid, materials, x, &mut self[id], joining_rows, flank);
+                let flank = flank.fold(i32::MIN, i32::max);
+                let finding = read(grid, materials, x, &mut self[id], joining_rows, flank, known);
                 if is_new || finding != Finding::Same {
                     self.rouse_around(id, is_new || finding == Finding::News);
                 } else if self[id].is_joining {

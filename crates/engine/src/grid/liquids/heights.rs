@@ -4,6 +4,7 @@
 use std::ops::Range;
 
 use crate::base::cell::{Kind, Material};
+use crate::grid::plane::WORD;
 use crate::grid::storage::Grid;
 
 /// The height of the cell in a row, or the row of the cell at a height.
@@ -22,11 +23,23 @@ pub(super) fn material_at(grid: &Grid, x: i32, height: i32) -> Material {
     if grid.contains(x, flip(height)) { grid.material(x, flip(height)) } else { Material::STAMP }
 }
 
-/// The lowest of these heights whose cell is wanted, or else their end.
+/// The materials of a column that is in the world, by height.
+#[inline]
+pub(super) fn column(grid: &Grid, x: i32) -> impl Fn(i32) -> Material {
+    let (bytes, stride) = (&grid.materials.words().as_flattened()[x as usize..], grid.materials.stride() * WORD);
+    move |height| Material::from_byte(bytes[flip(height) as usize * stride])
+}
+
+/// The lowest of these heights whose cell is wanted, or else their end. They must be in the world.
 #[inline]
 pub(super) fn first(grid: &Grid, x: i32, heights: Range<i32>, is_wanted: impl Fn(Material) -> bool) -> i32 {
-    let end = heights.end;
-    heights.into_iter().find(|&height| is_wanted(material_at(grid, x, height))).unwrap_or(end)
+    let material_at = column(grid, x);
+    for height in heights.clone() {
+        if is_wanted(material_at(height)) {
+            return height;
+        }
+    }
+    heights.end
 }
 
 /// A powder that does not cling.

@@ -4,22 +4,30 @@
 //! over takes one from there. The pools are those from before the move, so no cell crosses the wall. None of this
 //! changes a depth, because each node's remainder makes up for it: the wall's `push` moves the volume, smoothly.
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 use std::ops::Range;
 
 use super::columns::{Columns, SlotId};
-use super::heights::flip;
+use super::heights::{flip, heights_of};
+use super::slot::Node;
 use super::stacking;
 use crate::base::cell::{Cell, Material};
+use crate::base::math::Rect;
 use crate::grid::storage::Grid;
 use crate::materials::{Ledger, Materials};
 
 /// Columns on each side of a wall in which a surface is looked for.
 const MARGIN: i32 = 24;
+/// That search gives up after this many slots for each of its columns, as it must deep in a heap of bodies.
+const SLOTS_FOR_A_COLUMN: usize = 4;
+/// Cells round a wall within which two claims must be joined, to count as one pool's.
+const NEAR: i32 = 2;
 
 /// One move of a body's stamp, which is not yet marked in the grid.
 pub(crate) struct WallMove<'a> {
-    /// The columns of the old stamp and the new.
-    pub columns: Range<i32>,
+    /// Round the old stamp and the new.
+    pub bounds: Rect,
     /// The cells of liquid that it comes to cover. Each that finds room becomes a stamp.
     pub covered: &'a [(i32, i32)],
     /// The stamped cells that it leaves, row by row. Each that liquid takes becomes that.
@@ -36,14 +44,18 @@ struct Claim {
     liquid: Material,
     place: (i32, i32),
     is_covered: bool,
-    pool: u64,
+    /// An index into `MakingWay::pools`.
+    pool: usize,
 }
 
 #[derive(Default)]
 pub(super) struct MakingWay {
     claims: Vec<Claim>,
-    /// The slots of the pools, one pool after another.
+    /// The slots of the pools near the wall, one pool after another, and each pool's part of them.
     slots: Vec<SlotId>,
+    pools: Vec<Range<usize>>,
+    /// The slots from which to look on for a surface: by their ceilings, and then by how near they are.
+    frontier: BinaryHeap<(i32, Reverse<i32>, Reverse<SlotId>)>,
     /// Those of one pool whose tops are clear of the wall, the nearest first.
     surfaces: Vec<SlotId>,
     /// The grid changes last, while the slots still tell the truth about it.
@@ -61,33 +73,23 @@ impl MakingWay {
         ledger: &mut Ledger,
         wall: &WallMove<'_>,
     ) {
-        let window = wall.columns.start - MARGIN..wall.columns.end + MARGIN;
-        window.clone().for_each(|x| columns.refresh(grid, materials, x));
+        let near = wall.bounds.grown(NEAR);
+        near.columns().for_each(|x| columns.refresh(grid, materials, x));
         self.list_claims(columns, grid, wall);
-        self.find_pools(columns, &window);
-        self.claims.sort_unstable_by_key(|claim| (claim.pool, claim.liquid, claim.is_covered, claim.place));
+        self.find_pools(columns, near);
         self.raised.clear();
-        for claims in self.claims.chunk_by(|a, b| (a.pool, a.liquid) == (b.pool, b.liquid)) {
-            let (pool, liquid) = (claims[0].pool, claims[0].liquid);
+        let mut all_claims = std::mem::take(&mut self.claims);
+        sort_claims(&mut all_claims);
+        for claims in all_claims.chunk_by(|a, b| a.pool == b.pool) {
             let (vacated, covered) = claims.split_at(claims.partition_point(|claim| !claim.is_covered));
             for (from, to) in covered.iter().zip(vacated) {
                 self.writes.extend([(to.place, grid.get(from.place.0, from.place.1)), (from.place, Cell::STAMP)]);
             }
-            let is_surface = |id: &&SlotId| columns[**id].mark == pool && is_clear_surface(columns, **id, liquid, wall);
-            self.surfaces.clear();
-            self.surfaces.extend(self.slots.iter().filter(is_surface));
-            self.surfaces
-                .sort_unstable_by_key(|id| ((2 * id.x + 1 - wall.columns.start - wall.columns.end).abs(), *id));
+            let unpaired = covered.get(vacated.len()..).unwrap_or_else(|| &vacated[covered.len()..]);
+            self.find_surfaces(columns, grid, materials, wall, unpaired);
             let mut turns = self.surfaces.iter().copied().cycle();
-            for &Claim { place, is_covered, .. } in
-                covered.iter().skip(vacated.len()).chain(vacated.iter().skip(covered.len()))
-            {
-                let is_able = |&id: &SlotId| match is_covered {
-                    true => {
-                        stacking::room(grid, id.x, &columns[id], 1) > 0 && !(wall.covers)(id.x, flip(columns[id].air))
-                    }
-                    false => is_clear_surface(columns, id, liquid, wall),
-                };
+            for claim @ &Claim { place, is_covered, liquid, .. } in unpaired {
+                let is_able = |&id: &SlotId| can_serve(columns, grid, id, claim, wall);
                 let Some(id) = turns.by_ref().take(self.surfaces.len()).find(is_able) else { break };
                 if is_covered {
                     stacking::add(grid, materials, ledger, id.x, &mut columns[id], grid.get(place.0, place.1));
@@ -103,6 +105,7 @@ impl MakingWay {
                 columns.list_chunks(grid, id);
             }
         }
+        self.claims = all_claims;
         self.writes.drain(..).for_each(|((x, y), cell)| grid.set(x, y, cell));
     }
 
@@ -139,45 +142,116 @@ impl MakingWay {
         }
     }
 
-    /// Marks the slots whose liquid touches that of a claim, within these columns.
-    fn find_pools(&mut self, columns: &mut Columns, window: &Range<i32>) {
+    /// Sorts the claims into pools, by the slots whose liquid touches theirs within these cells. Each liquid has its own
+    /// pools: oil that went round a raft through the water under it would drive the raft on for ever.
+    fn find_pools(&mut self, columns: &mut Columns, near: Rect) {
+        let (first_mark, heights) = (columns.pools_marked + 1, heights_of(near.rows()));
         self.slots.clear();
-        self.claims.iter().for_each(|claim| columns[claim.slot].mark = 0);
-        for claim in &mut self.claims {
-            if columns[claim.slot].mark == 0 {
-                columns.pools_marked += 1;
-                let mut done = self.slots.len();
-                columns[claim.slot].mark = columns.pools_marked;
-                self.slots.push(claim.slot);
-                while let Some(&id) = self.slots.get(done) {
-                    let wet = columns[id].bed..columns[id].top;
-                    let sides = [id.x - 1, id.x + 1].map(|x| columns.within(x, wet.clone())).into_iter().flatten();
-                    let throats = [-1, 1].map(|direction| columns.through_throat(id, direction)).into_iter().flatten();
-                    for other in sides.chain(throats).filter(|other| window.contains(&other.x)) {
-                        let (mark, slot, slack) =
-                            (columns.pools_marked, &mut columns[other], i32::from(other.x == id.x));
-                        if slot.mark != mark
-                            && slot.has_liquid()
-                            && slot.bed.max(wet.start) < slot.top.min(wet.end) + slack
-                        {
-                            slot.mark = mark;
-                            self.slots.push(other);
-                        }
+        self.pools.clear();
+        sort_claims(&mut self.claims);
+        for claims in self.claims.chunk_by_mut(|a, b| a.liquid == b.liquid) {
+            claims.iter().for_each(|claim| columns[claim.slot].mark = 0);
+            for claim in claims {
+                if columns[claim.slot].mark == 0 {
+                    columns.pools_marked += 1;
+                    let start = self.slots.len();
+                    columns[claim.slot].mark = columns.pools_marked;
+                    self.slots.push(claim.slot);
+                    let mut done = start;
+                    while let Some(&id) = self.slots.get(done) {
+                        let visit = |other, _| self.slots.push(other);
+                        mark_joined(columns, id, claim.liquid, near.columns(), heights.clone(), visit);
+                        done += 1;
                     }
-                    done += 1;
+                    self.pools.push(start..done);
+                }
+                claim.pool = (columns[claim.slot].mark - first_mark) as usize;
+            }
+        }
+    }
+
+    /// Finds a surface for each of some claims that are all alike, or as many as there are.
+    fn find_surfaces(
+        &mut self,
+        columns: &mut Columns,
+        grid: &mut Grid,
+        materials: &Materials,
+        wall: &WallMove<'_>,
+        claims: &[Claim],
+    ) {
+        self.surfaces.clear();
+        let Some(claim) = claims.first() else { return };
+        let window = wall.bounds.grown(MARGIN).columns();
+        let rank = |id: SlotId, ceiling: i32| {
+            (ceiling, Reverse((2 * id.x + 1 - wall.bounds.left - wall.bounds.right).abs()), Reverse(id))
+        };
+        columns.pools_marked += 1;
+        self.frontier.clear();
+        for &id in &self.slots[self.pools[claim.pool].clone()] {
+            columns[id].mark = columns.pools_marked;
+            self.frontier.push(rank(id, columns[id].ceiling));
+        }
+        for _ in 0..SLOTS_FOR_A_COLUMN * window.len() {
+            let Some((.., Reverse(id))) = self.frontier.pop() else { return };
+            if can_serve(columns, grid, id, claim, wall) {
+                self.surfaces.push(id);
+                if self.surfaces.len() == claims.len() {
+                    return;
                 }
             }
-            claim.pool = columns[claim.slot].mark;
+            [id.x - 1, id.x + 1].into_iter().for_each(|x| columns.refresh(grid, materials, x));
+            mark_joined(columns, id, claim.liquid, window.clone(), i32::MIN..0, |id, ceiling| {
+                self.frontier.push(rank(id, ceiling))
+            });
         }
     }
 }
 
-/// Whether a slot has this liquid at a free surface, with none of the cells that a change there would shift under the wall.
-fn is_clear_surface(columns: &Columns, id: SlotId, liquid: Material, wall: &WallMove<'_>) -> bool {
+fn sort_claims(claims: &mut [Claim]) {
+    claims.sort_unstable_by_key(|claim| (claim.pool, claim.liquid, claim.is_covered, claim.place));
+}
+
+/// Gives the newest mark to each slot within these bounds that has this liquid and touches what `id` holds. Visits those
+/// that did not have the mark, with their ceilings.
+#[inline]
+fn mark_joined(
+    columns: &mut Columns,
+    id: SlotId,
+    liquid: Material,
+    window: Range<i32>,
+    heights: Range<i32>,
+    mut visit: impl FnMut(SlotId, i32),
+) {
+    let (wet, mark) = (columns[id].bed..columns[id].top, columns.pools_marked);
+    let mut join = |columns: &mut Columns, other: SlotId| {
+        let (slot, slack) = (&columns[other], i32::from(other.x == id.x));
+        let has_liquid = || slot.node(liquid).is_some_and(|node| node.cells > 0);
+        if slot.mark != mark && has_liquid() && slot.bed.max(wet.start) < slot.top.min(wet.end) + slack {
+            visit(other, slot.ceiling);
+            columns[other].mark = mark;
+        }
+    };
+    for x in [id.x - 1, id.x + 1] {
+        if window.contains(&x) {
+            let heights = wet.start.max(heights.start)..wet.end.min(heights.end);
+            columns.within(x, heights).for_each(|other| join(columns, other));
+        }
+    }
+    for direction in [-1, 1] {
+        if let Some(other) = columns.through_throat(id, direction) {
+            join(columns, other);
+        }
+    }
+}
+
+/// Whether a slot has a claim's liquid at a free surface, with none of the cells that a change there would shift under the
+/// wall.
+fn can_serve(columns: &Columns, grid: &Grid, id: SlotId, claim: &Claim, wall: &WallMove<'_>) -> bool {
     let slot = &columns[id];
-    let is_pure = slot.node(liquid).is_some_and(|node| node.cells == slot.top - slot.bed);
-    let lowest = if is_pure { slot.top - 1 } else { slot.bed };
-    slot.node(liquid).is_some_and(|node| node.cells > 0 && !node.is_full)
-        && slot.air < slot.ceiling
-        && !(wall.columns.contains(&id.x) && (lowest..slot.air).any(|height| (wall.covers)(id.x, flip(height))))
+    let is_free = |node: &&Node| node.cells > 0 && !node.is_full && slot.air < slot.ceiling;
+    let Some(node) = slot.node(claim.liquid).filter(is_free) else { return false };
+    let lowest = if node.cells == slot.top - slot.bed { slot.top - 1 } else { slot.bed };
+    let mut shifted = lowest..slot.air + i32::from(claim.is_covered);
+    (!claim.is_covered || stacking::room(grid, id.x, slot, 1) > 0)
+        && !(wall.bounds.columns().contains(&id.x) && shifted.any(|height| (wall.covers)(id.x, flip(height))))
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
-use super::heights::{first, flip, is_grain, material_at};
+use super::heights::{column, first, flip, is_grain, material_at};
 use super::slot::{Opening, Slot, slots_within};
 use super::throats::Throats;
 use crate::base::cell::Material;
@@ -41,8 +41,10 @@ pub(super) fn find_spans(
         spans.extend((floor < ceiling).then_some(Opening { floor, ceiling }));
         floor = next_floor;
     };
+    let material_at = column(grid, x);
+    throats.fit(grid);
     for height in heights.clone() {
-        if is_wall(material_at(grid, x, height)) {
+        if is_wall(material_at(height)) {
             close(height, height + 1);
         } else if throats.contains(grid, x, flip(height)) {
             close(height + 1, height + 1);
@@ -68,6 +70,25 @@ pub(super) fn inherit(span: Opening, old: &[Slot]) -> Slot {
     slot
 }
 
+/// The foot of a slot, where one liquid lay and no cell has changed since. In deep water that is nearly all of it.
+#[derive(Clone, Copy)]
+pub(super) struct Depths {
+    floor: i32,
+    bed: i32,
+    top: i32,
+    liquid: Material,
+}
+
+impl Depths {
+    /// Those right under a column's lowest change.
+    pub fn under(changed: i32, slots: &[Slot]) -> Option<Self> {
+        let slot = slots[slots_within(slots, changed - 1..changed)].first()?;
+        let node = slot.nodes.iter().find(|node| node.cells == slot.top - slot.bed)?;
+        let top = slot.top.min(changed);
+        (top > slot.bed).then_some(Self { floor: slot.floor, bed: slot.bed, top, liquid: node.liquid })
+    }
+}
+
 /// Counts a slot's cells. Liquid that stands on its top joins `joining_rows` at a time, or a tap's whole stream would
 /// collapse on contact; up to `flank`, where liquid stands beside it, it joins at once.
 pub(super) fn read(
@@ -77,11 +98,17 @@ pub(super) fn read(
     slot: &mut Slot,
     joining_rows: i32,
     flank: i32,
+    known: Option<Depths>,
 ) -> Finding {
-    let bed = first(grid, x, slot.floor..slot.ceiling, |material| !is_grain(material));
+    let known = known.filter(|known| known.floor == slot.floor && known.top <= slot.ceiling);
+    let bed = first(grid, x, known.map_or(slot.floor, |known| known.bed)..slot.ceiling, |material| !is_grain(material));
     let is_bottomless = grid.settings.edges == Edges::Open && slot.floor == -(grid.settings.height as i32);
     let limit = if is_bottomless { bed } else { (slot.top.max(bed) + joining_rows).max(flank).min(slot.ceiling) };
     let (mut counts, mut top, mut air) = (SmallVec::<[(Material, i32); 8]>::new(), bed, bed);
+    if let Some(known) = known.filter(|_| limit > bed) {
+        (top, air) = (known.top.min(limit), known.top.min(limit));
+        counts.push((known.liquid, top - bed));
+    }
     while air < limit {
         let material = material_at(grid, x, air);
         if material.is_airy() {

@@ -44,7 +44,9 @@ impl Liquids {
             for_each_awake_slot(&mut pass, |pass, id| {
                 let is_left_dry =
                     |node: &Node| if node.is_awake { node.pass != pass.number } else { node.remainder <= WET };
-                pass.columns[id].nodes.retain(|node| node.cells > 0 || !is_left_dry(node));
+                if pass.columns[id].nodes.iter().any(|node| node.cells == 0) {
+                    pass.columns[id].nodes.retain(|node| node.cells > 0 || !is_left_dry(node));
+                }
             });
         }
         self.end_step(grid);
@@ -87,10 +89,13 @@ impl Liquids {
         columns.for_each(|x| self.columns.refresh(grid, materials, x));
     }
 
-    /// `None` in a wall.
+    /// `None` in a wall. The slot of a cell near by is a good `guess`, which saves a search.
     #[inline]
-    pub fn slot_at(&self, x: i32, y: i32) -> Option<SlotId> {
-        self.columns.at(x, y)
+    pub fn slot_at(&self, x: i32, y: i32, guess: SlotId) -> Option<SlotId> {
+        match self.columns.of(x).get(guess.index) {
+            Some(slot) if (slot.floor..slot.ceiling).contains(&flip(y)) => Some(SlotId { x, ..guess }),
+            _ => self.columns.at(x, y),
+        }
     }
 
     #[inline]

@@ -3,11 +3,14 @@
 
 use std::ops::Range;
 
+use crate::base::cell::Material;
 use crate::base::chunk_map::CHUNK;
 use crate::grid::storage::Grid;
 
 /// Columns. A wider hole is no narrower than what it joins.
 const WIDEST: i32 = CHUNK;
+/// Columns. An answer that holds for a whole screen serves bodies that come in any order.
+const FARTHEST_LOOK: usize = 1024;
 /// A lip is the end of a floor that runs on for this many columns, with space within `LIP_THICKNESS` rows under it.
 const LIP_LENGTH: i32 = 4;
 const LIP_THICKNESS: i32 = 64;
@@ -26,22 +29,29 @@ struct Answer {
 }
 
 impl Throats {
+    /// Call it before `contains`.
+    pub fn fit(&mut self, grid: &Grid) {
+        self.rows.resize(grid.settings.height as usize, Answer::default());
+    }
+
     /// Whether an open cell is in the top row of a hole in a floor. Only the ground counts, not bodies.
     #[inline]
     pub fn contains(&mut self, grid: &Grid, x: i32, y: i32) -> bool {
-        self.rows.resize(grid.settings.height as usize, Answer::default());
         let answer = &mut self.rows[y as usize];
         if answer.ground_revision != grid.changes.ground_revision() || !answer.columns.contains(&x) {
-            *answer = look_along_row(grid, x, y);
+            // While the ground changes, no answer lasts long enough to repay a long look.
+            let is_current = answer.ground_revision == grid.changes.ground_revision();
+            *answer = look_along_row(grid, x, y, if is_current { FARTHEST_LOOK } else { WIDEST as usize + 1 });
         }
         answer.is_throat
     }
 }
 
-fn look_along_row(grid: &Grid, x: i32, y: i32) -> Answer {
-    let is_open = |&x: &i32| grid.contains(x, y) && !grid.material(x, y).is_solid();
-    let open_columns = |side: i32| (1..=WIDEST).map(|distance| x + side * distance).take_while(is_open).count() as i32;
-    let columns = x - open_columns(-1)..x + 1 + open_columns(1);
+fn look_along_row(grid: &Grid, x: i32, y: i32, reach: usize) -> Answer {
+    let (before, after) = grid.row(y).split_at(x as usize);
+    let is_open = |byte: &&u8| !Material::from_byte(**byte).is_solid();
+    let columns = x - before.iter().rev().take(reach).take_while(is_open).count() as i32
+        ..x + after.iter().take(reach).take_while(is_open).count() as i32;
     let (left, right) = (columns.start - 1, columns.end);
     let is_hole = columns.len() as i32 <= WIDEST && grid.contains(left, y) && grid.contains(right, y);
     let is_throat = is_hole && (is_lip(grid, left, y, -1) || is_lip(grid, right, y, 1));
