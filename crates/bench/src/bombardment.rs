@@ -1,16 +1,15 @@
 //! Everything at once: castles, water and fire under a rain of stones and bombs.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use sandcastle_engine::{Action, Area, Body, Edges, Error, Materials, Phase, Settings, Timing, World};
+use sandcastle_engine::{Action, Area, Body, Edges, Error, Materials, Settings, Timing, World};
 use stats_alloc::Region;
 
 use crate::ALLOCATOR;
 use crate::report::{Outcome, Row, Target, ms};
+use crate::tails::Run;
 
 const STEPS: usize = 1800;
-/// The world is deterministic, so each step's best time over a few runs is its time without the machine's noise.
-const ROUNDS: usize = 3;
 const FRAME: Duration = Duration::from_nanos(1_000_000_000 / 60);
 const GROUND: i32 = 400;
 const CASTLES: [i32; 5] = [160, 560, 960, 1360, 1760];
@@ -54,45 +53,16 @@ fn bombardment() -> Result<World, Error> {
     Ok(world)
 }
 
-fn slowest_hundredth(mut times: Vec<Duration>) -> Duration {
-    times.sort_unstable();
-    times[times.len() * 99 / 100]
-}
-
-/// The best time of each phase of each step.
-fn time_phases(start: &World) -> Vec<Vec<(Phase, Duration)>> {
-    let mut steps = vec![Vec::new(); STEPS];
-    for _ in 0..ROUNDS {
-        let mut world = start.clone();
-        for phases in &mut steps {
-            let (mut clock, mut index) = (Instant::now(), 0);
-            world.step_timed(|phase| {
-                let took = clock.elapsed();
-                match phases.get_mut(index) {
-                    Some((_, best)) => *best = took.min(*best),
-                    None => phases.push((phase, took)),
-                }
-                (clock, index) = (Instant::now(), index + 1);
-            });
-        }
-    }
-    steps
-}
-
 pub fn within_a_frame() -> Outcome {
-    let steps = time_phases(&bombardment()?);
-    for (index, (phase, _)) in steps[0].iter().enumerate() {
-        let times: Vec<Duration> = steps.iter().map(|phases| phases[index].1).collect();
-        let mean = times.iter().sum::<Duration>() / STEPS as u32;
-        eprintln!("  {:9} mean {}, slowest 1% {}", format!("{phase:?}"), ms(mean), ms(slowest_hundredth(times)));
+    let [run] = Run::middle_of_rounds([&bombardment()?], STEPS, Run::slowest_hundredth);
+    for phase in run.phases() {
+        eprintln!("  {:9} slowest 1% {}", format!("{phase:?}"), run.only(phase).tail_and_mean());
     }
-    let totals: Vec<Duration> = steps.iter().map(|phases| phases.iter().map(|&(_, took)| took).sum()).collect();
-    let (mean, slowest) = (totals.iter().sum::<Duration>() / STEPS as u32, slowest_hundredth(totals));
     Ok(vec![Row {
         work: "Bombardment of 500 bodies in 2048×512, with water and fire: slowest 1% of steps".into(),
-        ours: format!("{} (mean {})", ms(slowest), ms(mean)),
+        ours: run.tail_and_mean(),
         beside: format!("a frame: {}", ms(FRAME)),
-        ratio: slowest.div_duration_f64(FRAME),
+        ratio: run.slowest_hundredth().div_duration_f64(FRAME),
         target: Target::AtMost(0.125),
     }])
 }

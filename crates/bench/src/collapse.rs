@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use sandcastle_engine::{Action, Area, Error, Hills, Material, Materials, Phase, Settings, Timing, World};
 
 use crate::report::{Outcome, Row, Target, ms};
+use crate::tails::Run;
 
 /// The world is deterministic, so each step's best time over a few runs is its time without the machine's noise.
 const ROUNDS: usize = 5;
@@ -33,7 +34,7 @@ fn hills(collapse: bool) -> Result<World, Error> {
     Ok(settled(world))
 }
 
-/// The best time of each step, and of its phase of stress.
+/// The best time of each step, and of its phase of stress. It serves for means, and never for tails.
 fn time_steps(start: &World, steps: u32) -> Vec<[Duration; 2]> {
     let mut best = vec![[Duration::MAX; 2]; steps as usize];
     for _ in 0..ROUNDS {
@@ -102,8 +103,8 @@ fn cave_in() -> Result<Row, Error> {
     world.fill(Area::rect(0, 16, 1400, 240), world.material("earth")?)?;
     let mut world = settled(world);
     world.dig(Area::rect(600, 180, 200, 32))?;
-    let steps = time_steps(&world, 900);
-    let [slowest, of_stress] = [0, 1].map(|part| steps.iter().map(|times| times[part]).max().unwrap_or_default());
+    let [run] = Run::middle_of_rounds([&world], 900, Run::slowest);
+    let (slowest, of_stress) = (run.slowest(), run.only(Phase::Stress).slowest());
     Ok(Row {
         work: "Cave-in of a gallery 200 px wide under 164 px of earth: slowest step".into(),
         ours: format!("{} (stress at most {})", ms(slowest), ms(of_stress)),

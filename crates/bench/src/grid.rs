@@ -7,18 +7,8 @@ use sandcastle_engine::{Area, Error, Materials, Settings, Timing, World};
 use stats_alloc::Region;
 
 use crate::ALLOCATOR;
-use crate::plain_loop::{AIR, GRAVEL, PlainLoop, WATER};
+use crate::plain_loop::{GRAVEL, PlainLoop, WATER, noise};
 use crate::report::{Outcome, Row, Target, fastest, ms, time};
-
-/// Half air, a quarter gravel and a quarter water, at random.
-fn noise(width: u32, height: u32) -> Vec<u8> {
-    let mut state: u64 = 1;
-    let cell = |_| {
-        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
-        [AIR, AIR, GRAVEL, WATER][(state >> 62) as usize]
-    };
-    (0..width * height).map(cell).collect()
-}
 
 fn noisy_world(width: u32, height: u32, passes: u32) -> Result<World, Error> {
     let mut settings = Settings::new(width, height);
@@ -83,7 +73,7 @@ pub fn beside_plain_loop() -> Outcome {
         ours: ms(ours),
         beside: format!("plain loop: {}", ms(plain)),
         ratio: plain.div_duration_f64(ours),
-        target: Target::AtLeast(5.0),
+        target: Target::AtLeast(8.0),
     }])
 }
 

@@ -1,10 +1,20 @@
 //! The baseline for the grid: a cell-by-cell loop that only falls, slides and spreads.
 //! It has one byte a cell, a wall in place of edge tests, and no shades, reactions, levelling or sleep.
 
-pub const AIR: u8 = 0;
+const AIR: u8 = 0;
 pub const WATER: u8 = 1;
 pub const GRAVEL: u8 = 2;
 const WALL: u8 = 3;
+
+/// Half air, a quarter gravel and a quarter water, at random.
+pub fn noise(width: u32, height: u32) -> Vec<u8> {
+    let mut state: u64 = 1;
+    let cell = |_| {
+        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+        [AIR, AIR, GRAVEL, WATER][(state >> 62) as usize]
+    };
+    (0..width * height).map(cell).collect()
+}
 
 #[derive(Clone)]
 pub struct PlainLoop {
