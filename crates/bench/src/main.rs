@@ -7,6 +7,7 @@
 
 mod bodies;
 mod bombardment;
+mod cliffs;
 mod collapse;
 mod contenders;
 mod crowds;
@@ -19,6 +20,7 @@ mod report;
 mod rollback;
 mod sandfall;
 mod siege;
+mod tails;
 mod trials;
 
 use std::alloc::System;
@@ -39,6 +41,7 @@ const BENCHMARKS: &[Benchmark] = &[
     ("spout", grid::spout_in_a_still_world),
     ("drip", grid::drip_in_an_ocean),
     ("cells", grid::ten_times_the_cells),
+    ("cliffs", cliffs::ordinary_scenes),
     ("bombardment", bombardment::within_a_frame),
     ("steady", bombardment::allocations_once_steady),
     ("collapse", collapse::costs),

@@ -25,6 +25,13 @@ pub(crate) fn columns_of(left: i32, bits: u64) -> impl Iterator<Item = i32> {
     set_bits(bits).map(move |place| left + place as i32)
 }
 
+/// Which of the 64 columns from `left` on are among these.
+#[inline]
+pub(crate) fn span_bits(left: i32, columns: std::ops::Range<i32>) -> u64 {
+    let from = |first: i32| u64::MAX.unbounded_shl((first - left).max(0) as u32);
+    from(columns.start) & !from(columns.end)
+}
+
 /// Each flag must be 0 or 1.
 #[inline(always)]
 pub(crate) fn pack(flags: &[u8; 64]) -> u64 {

@@ -11,8 +11,13 @@ impl Random {
     }
 
     pub fn bits(&mut self) -> u32 {
+        (self.word() >> 32) as u32
+    }
+
+    #[inline]
+    pub fn word(&mut self) -> u64 {
         self.0 = self.0.wrapping_add(GOLDEN);
-        (mix(self.0) >> 32) as u32
+        mix(self.0)
     }
 
     /// From 0 up to, but not including, `limit`.

@@ -8,8 +8,6 @@
 pub(crate) struct Workers {
     count: usize,
     #[cfg(feature = "threads")]
-    pool: Option<std::sync::Arc<rayon::ThreadPool>>,
-    #[cfg(feature = "threads")]
     helpers: helpers::Helpers,
 }
 
@@ -49,8 +47,6 @@ impl Workers {
         Self {
             count: if cfg!(feature = "threads") { count.max(1) } else { 1 },
             #[cfg(feature = "threads")]
-            pool: None,
-            #[cfg(feature = "threads")]
             helpers: helpers::Helpers::default(),
         }
     }
@@ -73,19 +69,6 @@ impl Workers {
         work(&crew);
         #[cfg(feature = "threads")]
         crew.shift.into_iter().for_each(|shift| self.helpers.end(&shift));
-    }
-
-    /// A pool for this many tasks. `None` if one thread is all that they could use, or no more can be started.
-    #[cfg(feature = "threads")]
-    pub fn pool_for(&mut self, tasks: usize) -> Option<&rayon::ThreadPool> {
-        let threads = self.count.min(tasks);
-        if threads < 2 {
-            return None;
-        }
-        if self.pool.as_ref().is_none_or(|pool| pool.current_num_threads() < threads) {
-            self.pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().ok().map(Into::into);
-        }
-        self.pool.as_deref()
     }
 }
 

@@ -7,7 +7,7 @@ use super::stress::stress_lines;
 use crate::World;
 use crate::base::chunk_map::CHUNK;
 use crate::base::math::{Rect, Vec2};
-use crate::shape::trace;
+use crate::shape::{Mask, trace};
 use crate::sim::StressMap;
 
 const RAW_OUTLINE: Colour = [215, 80, 220, 255];
@@ -146,12 +146,12 @@ fn raw_outlines(pen: &mut Pen<'_>) {
             cells.contains(cells.left + x, cells.top + y)
                 && world.grid().material(cells.left + x, cells.top + y).is_solid()
         };
-        for corners in trace(cells.width(), cells.height(), is_solid) {
+        for corners in trace(&Mask::of(cells.width(), cells.height(), is_solid)) {
             pen.closed(&corners, |[x, y]| point([cells.left + x, cells.top + y]), RAW_OUTLINE);
         }
     }
     for (_, pose, shape) in world.sprites_in(pen.view) {
-        for corners in trace(shape.bitmap.width(), shape.bitmap.height(), |x, y| shape.bitmap.is_set(x, y)) {
+        for corners in trace(shape.bitmap.mask()) {
             pen.closed(&corners, |corner| pose.to_world(point(corner) - shape.centre), RAW_OUTLINE);
         }
     }

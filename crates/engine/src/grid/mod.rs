@@ -9,6 +9,7 @@ mod motion;
 mod plane;
 mod reacting;
 mod record;
+mod row_bits;
 mod step;
 mod storage;
 #[cfg(test)]
@@ -21,6 +22,7 @@ pub(crate) use liquids::LiquidsRecord;
 pub(crate) use liquids::{FrozenLiquids, Gauge, Liquids, SlotId, WallMove, thickness_of};
 pub(crate) use motion::dispatch::simd_name;
 pub(crate) use record::GridCache;
+pub(crate) use row_bits::{Eight, RowBits, any_cell_in};
 pub(crate) use step::{GridEvents, GridStep, Spray};
 pub(crate) use storage::Grid;
 pub(crate) use tiles::FrozenGrid;

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::changes::{Changes, is_wall};
 use super::colours::{ChunkColours, Colours};
-use super::dirty::{DirtyWords, STRIP_WORDS, dirtied_by};
-use super::plane::{Plane, WORD, Word};
+use super::dirty::{DirtyWords, dirtied_by, strip_shift};
+use super::plane::{Patch, Plane, WORD, Word};
 use crate::base::bits::set_bits;
 use crate::base::cell::{Cell, Colour, Material, NO_COLOUR};
 use crate::base::chunk_map::{CHUNK, ChunkIndex, Chunks};
@@ -31,6 +31,7 @@ pub(crate) struct Grid {
     pub(super) extras: Plane,
     /// One for each strip, since the start of the last step.
     pub(super) dirty: Vec<DirtyWords>,
+    strip_shift: u32,
     /// Follows from the dirty words.
     pub(super) awake_chunks: Vec<ChunkIndex>,
     pub(super) changes: Changes,
@@ -50,13 +51,15 @@ impl Grid {
         if settings.edges != Edges::Open {
             materials.row_mut(height).fill(Material::STAMP.byte());
         }
-        let strip = |first: usize| DirtyWords::new(first..words.min(first + STRIP_WORDS), height + 1);
         let world = Rect::new(0, 0, width as i32, height as i32);
+        let strip_shift = strip_shift(world);
+        let strip = |first: usize| DirtyWords::new(first..words.min(first + (1 << strip_shift)), height + 1);
         Self {
             settings: *settings,
             materials,
             extras: Plane::new(words, height + 1),
-            dirty: (0..words).step_by(STRIP_WORDS).map(strip).collect(),
+            dirty: (0..words).step_by(1 << strip_shift).map(strip).collect(),
+            strip_shift,
             awake_chunks: Vec::new(),
             changes: Changes::everywhere(world),
             colours: Colours::new(Chunks::of(world)),
@@ -207,6 +210,13 @@ impl Grid {
         self.put(other_x, other_y, cell);
     }
 
+    /// For cells that were written in the planes, where no wall came or went and no solid changed.
+    #[inline]
+    pub(super) fn note_loose(&mut self, Patch { y, column, cells }: Patch) {
+        self.changes.note_columns(column as i32 * CHUNK, y as i32, cells, 0);
+        self.wake_word(column as usize, y as usize, cells);
+    }
+
     /// Has the next step look at this cell and those around it.
     #[inline]
     pub(super) fn wake(&mut self, x: i32, y: i32) {
@@ -214,8 +224,9 @@ impl Grid {
     }
 
     #[inline]
-    fn wake_word(&mut self, column: usize, y: usize, cells: u64) {
-        self.dirty[column / STRIP_WORDS].mark(y, dirtied_by(column % STRIP_WORDS, cells));
+    pub(super) fn wake_word(&mut self, column: usize, y: usize, cells: u64) {
+        let strip = &mut self.dirty[column >> self.strip_shift];
+        strip.mark(y, dirtied_by(column - strip.columns.start, cells));
         let (x, y) = (column as i32 * CHUNK, y as i32);
         self.touch(x, y);
         // A cell's rim is drawn by its four neighbours, which may lie in the next chunk.

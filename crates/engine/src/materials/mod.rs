@@ -14,7 +14,7 @@ mod reaction_log;
 mod reactions;
 mod table;
 
-pub(crate) use chemistry::MaterialSet;
+pub(crate) use chemistry::{CERTAIN, MaterialSet};
 pub use game_table::GameTable;
 pub(crate) use ledger::Ledger;
 #[cfg(test)]

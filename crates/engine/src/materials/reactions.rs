@@ -49,11 +49,6 @@ impl Materials {
         Some(Change { cell: lit.remains(cell, random), neighbour: None, blast_radius: lit.blast_radius })
     }
 
-    /// Whether a gas moves in this step.
-    pub(crate) fn rises(&self, gas: Material, random: &mut Random) -> bool {
-        random.below(CERTAIN) < self.chemistry().behaviours[gas.index()].rise
-    }
-
     /// One step of one cell. `neighbours` are in the order of `SIDES`.
     pub(crate) fn react(&self, cell: Cell, neighbours: [Cell; 4], random: &mut Random) -> Option<Change> {
         let behaviour = &self.chemistry().behaviours[cell.material.index()];

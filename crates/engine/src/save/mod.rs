@@ -43,7 +43,7 @@ const COLLAPSE: Tag = *b"FALL";
 const STRESS_CACHE: Tag = *b"S001";
 const GAME: Tag = *b"GAME";
 /// Change the number with the layout or meaning of either cache, and older ones are passed over.
-const CACHE: Tag = *b"C005";
+const CACHE: Tag = *b"C006";
 
 /// What a `.sand` file holds. Every later release opens it, and this one goes on from it bit for bit.
 ///

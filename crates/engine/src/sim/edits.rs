@@ -154,7 +154,7 @@ impl Simulation {
         max_bodies: usize,
     ) -> Result<BodyId, Error> {
         let matter = &mut self.matter;
-        let mut parts = parts(&whole.bitmap, whole.centre, |_, _| 0).into_iter();
+        let mut parts = parts(&whole.bitmap, whole.centre).into_iter();
         let others = parts
             .as_slice()
             .iter()
@@ -201,7 +201,7 @@ impl Simulation {
         let shape = &mut matter.bodies[id].shape;
         shape.bitmap = bitmap;
         shape.centre -= Vec2::new(places.left as f32, places.top as f32);
-        split_body(matter, id, |_, _| 0, 0.0);
+        split_body(matter, id, None, 0.0);
         Ok(())
     }
 

@@ -2,7 +2,7 @@
 
 use super::grain_hits::GrainHits;
 use super::particles::Grain;
-use super::stamps::{MAX_SEARCH, NEAR_CELLS, RoomSearch, StampSite, Stamps};
+use super::stamps::{NEAR_CELLS, RoomSearch, StampSite, Stamps};
 use crate::base::math::{Rect, STEP_SECONDS, Vec2};
 use crate::{Edges, Kind, Material};
 
@@ -22,24 +22,24 @@ enum Escape {
 }
 
 pub(super) fn fly_grains(stamps: &mut Stamps, site: &mut StampSite) {
-    // The cells that failed searches for room may take up. In a world at rest there is no new room to find.
-    let mut effort = if site.grid.awake_chunks().is_empty() { 0 } else { MAX_SEARCH };
+    stamps.room().remember_full(site.grid.bounds());
     let (mut kept, mut hits) = (0, GrainHits::default());
     // Stamping a body near a grain may splash more into the list.
     let mut index = 0;
     while let Some(mut grain) = site.flying.get(index).copied() {
         index += 1;
-        if fly(stamps, site, &mut grain, &mut effort, &mut hits) {
+        if fly(stamps, site, &mut grain, &mut hits) {
             site.flying[kept] = grain;
             kept += 1;
         }
     }
+    stamps.room().forget_full();
     site.flying.truncate(kept);
     hits.deliver(site);
 }
 
 /// Returns whether the grain is still in flight.
-fn fly(stamps: &mut Stamps, site: &mut StampSite, grain: &mut Grain, effort: &mut usize, hits: &mut GrainHits) -> bool {
+fn fly(stamps: &mut Stamps, site: &mut StampSite, grain: &mut Grain, hits: &mut GrainHits) -> bool {
     let (x, y) = grain.position.cell();
     if site.conditions.settings.edges == Edges::Open && !site.grid.bounds().contains(x, y) {
         site.ledger.remove(grain.cell.material, 1);
@@ -50,7 +50,7 @@ fn fly(stamps: &mut Stamps, site: &mut StampSite, grain: &mut Grain, effort: &mu
         return false;
     }
     if is_blocked(site, x, y) {
-        match escape(stamps.room(), site, grain, effort) {
+        match escape(stamps.room(), site, grain) {
             Escape::FliesOn => {}
             Escape::Waits => return true,
             Escape::Landed => return false,
@@ -123,18 +123,19 @@ fn land(site: &mut StampSite, grain: &mut Grain) -> bool {
 }
 
 /// Frees a grain whose cell something else has taken.
-fn escape(search: &mut RoomSearch, site: &mut StampSite, grain: &mut Grain, effort: &mut usize) -> Escape {
+fn escape(search: &mut RoomSearch, site: &mut StampSite, grain: &mut Grain) -> Escape {
     let world = site.grid.bounds();
     // Nothing has changed since it last looked.
-    if grain.velocity == Vec2::ZERO && *effort == 0 && site.grid.awake_chunks().is_empty() {
+    if grain.velocity == Vec2::ZERO && site.grid.awake_chunks().is_empty() {
         return Escape::Waits;
     }
     let Some((x, y)) = way_out_of_solid(site, grain.position) else { return Escape::Waits };
     grain.position = Vec2::centre_of(x, y);
+    let is_known_full = search.is_known_full(site.grid, (x, y));
     search.begin(world, NEAR_CELLS);
     search.start_from((x, y), 0);
-    let Some(room) = search.next_room(site.grid, NEAR_CELLS.max(*effort)) else {
-        *effort = effort.saturating_sub(search.cells_seen());
+    let Some(room) = (!is_known_full).then(|| search.next_room(site.grid)).flatten() else {
+        search.note_full();
         grain.velocity = Vec2::ZERO;
         return Escape::Waits;
     };

@@ -50,7 +50,7 @@ impl Matter {
     /// The stamps, and what they work on.
     pub fn stamping(&mut self) -> (&mut Stamps, StampSite<'_>) {
         let Self { conditions, grid, liquids, bodies, physics, stamps, flying, ledger, events, .. } = self;
-        (stamps, StampSite { conditions, bodies, physics, grid, liquids, flying, ledger, events, lag: 0.0 })
+        (stamps, StampSite { conditions, bodies, physics, grid, liquids, flying, ledger, events })
     }
 
     /// Has the colliders, stamps and stress follow an edit of the grid's solids.

@@ -226,10 +226,7 @@ impl Simulation {
             (imprint.is_unsurveyed, imprint.moving_until) = (is_unsurveyed, moving_until);
             (imprint.pose, imprint.followed_to) =
                 (stamped_at.map(restore_pose).transpose()?, followed_to.map(restore_pose).transpose()?);
-            if let Some(pose) = imprint.pose {
-                imprint.stamp.sample(&matter.bodies[id].shape, pose, matter.grid.bounds());
-                imprint.stamp.find_faces();
-            }
+            matter.stamps.imprints.restore_stamp(id, &matter.bodies[id].shape, matter.grid.bounds());
         }
         Ok(())
     }

@@ -5,7 +5,7 @@ use super::conditions::Conditions;
 use super::damage::{Damage, clear_excess_debris};
 use super::event::Event;
 use super::flight::fly_grains;
-use super::forces::{Forces, Wash, read_liquid_round_bodies};
+use super::forces::{Forces, Wash};
 use super::matter::Matter;
 use super::particles::Grain;
 use super::stress::Stress;
@@ -67,15 +67,7 @@ impl Simulation {
         damage.cuts.settle(matter);
         ended(Phase::Edits);
 
-        read_liquid_round_bodies(matter);
-        forces.apply(
-            &matter.conditions,
-            &matter.grid,
-            &matter.liquids,
-            &matter.bodies,
-            &mut matter.stamps,
-            &mut matter.physics,
-        );
+        forces.apply(matter, workers);
         ended(Phase::Loads);
 
         matter.physics.step(&Terrain { grid: &matter.grid, materials: &matter.conditions.materials }, simd, workers);
@@ -84,7 +76,7 @@ impl Simulation {
 
         let (stamps, mut site) = matter.stamping();
         stamps.follow_bodies(&mut site);
-        wash.push_liquid(matter);
+        wash.push_liquid(matter, forces, workers);
         ended(Phase::Stamping);
 
         damage.break_on_impacts(matter);
@@ -118,14 +110,7 @@ impl Simulation {
         fly_grains(stamps, &mut site);
         ended(Phase::Flight);
 
-        forces.wake_disturbed(
-            &matter.conditions,
-            &matter.grid,
-            &matter.liquids,
-            &mut matter.bodies,
-            &mut matter.stamps,
-            &mut matter.physics,
-        );
+        forces.wake_disturbed(matter, workers);
         clear_excess_debris(matter);
         // Last, because any part of the step, or an edit before it, may have broken one.
         matter.events.extend(matter.physics.take_broken_joints().map(|joint| Event::JointBroke { joint }));

@@ -171,7 +171,7 @@ fn shape(rect: Rect, is_set: impl Fn(i32, i32) -> bool) -> BodyDef {
     let pixels: Vec<Vec2> = local.cells().filter(|&(x, y)| is_set(x, y)).map(|(x, y)| Vec2::centre_of(x, y)).collect();
     let centre = pixels.iter().fold(Vec2::ZERO, |sum, &pixel| sum + pixel) / pixels.len() as f32;
     let inertia: f32 = pixels.iter().map(|&pixel| (pixel - centre).dot(pixel - centre) + 1.0 / 6.0).sum();
-    let hull = Hull::new(local.right, local.bottom, |x, y| local.contains(x, y) && is_set(x, y), centre);
+    let hull = Hull::new(&crate::shape::Mask::of(local.right, local.bottom, is_set), centre);
     BodyDef {
         solid: Solid { hull, mass: STEEL * pixels.len() as f32, inertia: STEEL * inertia, surface: Surface::WALL },
         pose: Pose { position: Vec2::new(rect.left as f32, rect.top as f32) + centre, rotation: Rot::IDENTITY },

@@ -60,7 +60,7 @@ pub(super) fn break_body(matter: &mut Matter, id: BodyId, fall: &Fall) {
             drop_grain(matter, Some(id), x, y);
         }
     }
-    split_body(matter, id, |x, y| ragged.lot(x, y), 0.0);
+    split_body(matter, id, Some(&|x, y| ragged.lot(x, y)), 0.0);
 }
 
 /// Lets one cell fall from a face near a creak, if there is a face.

@@ -27,7 +27,7 @@ impl Immersion {
             sum.share += 1.0;
             sum.density += properties.density;
             sum.viscosity += 1.0 + THICK_DRAG * thickness_of(properties.flow);
-            sum.current += liquids.slot_at(x, y).map_or(0.0, |slot| liquids.gauge(slot).current());
+            sum.current += liquids.slot_at(x, y, Default::default()).map_or(0.0, |slot| liquids.gauge(slot).current());
             sum.lowest = Some(world.cell(x, y));
         }
         let [share, density, viscosity, current] = [sum.share, sum.density, sum.viscosity, sum.current]
