@@ -16,7 +16,7 @@ use super::loads::LoadCache;
 use super::pipeline::Physics;
 use super::sleep::RestCache;
 use crate::base::error::Error;
-use crate::base::hash::hash_record;
+use crate::base::hash::{append_record, hash_record};
 use crate::base::settings::Settings;
 
 /// Goes up whenever a part's cache changes, or what it means, or how a bitmap is cut into convex pieces.
@@ -33,6 +33,7 @@ pub(crate) struct PhysicsRecord {
     spare_joints: Vec<u64>,
     /// A cache of any other version is skipped.
     pub(in crate::physics) cache_version: u32,
+    #[serde(with = "serde_bytes")]
     cache: Vec<u8>,
     /// A part of its own, which the first release's saves lack.
     #[serde(skip)]
@@ -55,7 +56,8 @@ struct SolverCache {
 impl Physics {
     pub fn to_record(&self) -> PhysicsRecord {
         let ((bodies, spare_bodies), (joints, spare_joints)) = (self.bodies.to_record(), self.joints.to_record());
-        let cache = postcard::to_allocvec(&self.to_cache()).expect("numbers and lists can always be encoded");
+        let mut cache = Vec::new();
+        append_record(&mut cache, &self.to_cache());
         PhysicsRecord {
             steps: self.steps,
             bodies,

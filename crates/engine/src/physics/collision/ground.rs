@@ -1,10 +1,11 @@
 //! The ground's colliders: a cache for each chunk, rebuilt when it has changed and a body is near, and the walls.
 
 use super::segment::{Segment, add_chain};
-use crate::base::chunk_map::{CHUNK, ChunkMap};
+use crate::base::chunk_map::{CHUNK, Chunks};
 use crate::base::math::{Rect, Vec2};
 use crate::base::scratch::Scratch;
 use crate::base::settings::{Edges, Settings};
+use crate::base::sharing::Pages;
 use crate::physics::aabb::Aabb;
 use crate::physics::bodies::Surface;
 use crate::shape::Tracer;
@@ -46,26 +47,28 @@ struct ChunkCollider {
 pub struct GroundColliders {
     world: Rect,
     edges: Edges,
-    colliders: ChunkMap<ChunkCollider>,
+    chunks: Chunks,
+    colliders: Pages<ChunkCollider>,
     tracer: Scratch<Tracer>,
 }
 
 impl GroundColliders {
     pub fn new(settings: &Settings) -> Self {
         let world = Rect::new(0, 0, settings.width as i32, settings.height as i32);
-        let colliders = ChunkMap::new(world, ChunkCollider::default());
-        Self { world, edges: settings.edges, colliders, tracer: Scratch::default() }
+        let chunks = Chunks::of(world);
+        let colliders = Pages::new(chunks.count(), ChunkCollider::default());
+        Self { world, edges: settings.edges, chunks, colliders, tracer: Scratch::default() }
     }
 
     pub fn invalidate(&mut self, cells: Rect) {
-        for chunk in self.colliders.chunks().over(cells.grown(1)) {
-            self.colliders[chunk].is_current = false;
+        for chunk in self.chunks.over(cells.grown(1)) {
+            self.colliders[chunk as usize].is_current = false;
         }
     }
 
     /// The segments that are cached for the chunks over these cells.
     pub fn cached(&self, cells: Rect) -> impl Iterator<Item = &Segment> {
-        let colliders = self.colliders.chunks().over(cells).map(|chunk| &self.colliders[chunk]);
+        let colliders = self.chunks.over(cells).map(|chunk| &self.colliders[chunk as usize]);
         colliders.filter(|collider| collider.is_current).flat_map(|collider| &collider.segments)
     }
 
@@ -74,7 +77,7 @@ impl GroundColliders {
     pub fn is_blocked(&self, ground: &dyn Ground, x: i32, y: i32) -> bool {
         if self.world.contains(x, y) {
             // Most bodies are in the open, where the chunk's answer saves a wait for the grid's memory.
-            let chunk = &self.colliders[self.colliders.chunks().at(x, y)];
+            let chunk = &self.colliders[self.chunks.at(x, y) as usize];
             return (chunk.has_solids || !chunk.is_current) && ground.is_solid(x, y);
         }
         match self.edges {
@@ -85,10 +88,10 @@ impl GroundColliders {
     }
 
     pub fn trace(&mut self, ground: &dyn Ground, Untraced(cells): Untraced) {
-        let chunks = self.colliders.chunks();
+        let chunks = self.chunks;
         for chunk in chunks.over(cells) {
-            if !self.colliders[chunk].is_current {
-                let collider = &mut self.colliders[chunk];
+            if !self.colliders[chunk as usize].is_current {
+                let collider = &mut self.colliders[chunk as usize];
                 let Rect { left, top, .. } = chunks.cells_of(chunk);
                 let bits = |x: i32, y: i32| ground.solid_bits(left + x, top + y);
                 self.tracer.load(CHUNK, CHUNK, bits, |x, y| ground.is_solid(left + x, top + y));
@@ -109,7 +112,7 @@ impl GroundColliders {
         found.clear();
         let (cells, mut is_current) = (near.cells().grown(1), true);
         let mut has_solids = !Aabb::of_cells(self.world).contains(near);
-        self.colliders.chunks().over(cells).map(|chunk| &self.colliders[chunk]).for_each(|collider| {
+        self.chunks.over(cells).map(|chunk| &self.colliders[chunk as usize]).for_each(|collider| {
             (is_current, has_solids) = (is_current & collider.is_current, has_solids | collider.has_solids);
             collider.segments.iter().filter(|segment| segment.bounds().overlaps(near)).for_each(|s| found.push(*s));
         });
