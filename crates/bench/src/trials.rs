@@ -56,7 +56,7 @@ pub fn joint_grid() -> Trial {
             speed: None,
         })
     });
-    Trial { hinges: hinges.collect(), ..trial([4000, 4000], places(SIDE, SIDE).map(bead), 500) }
+    Trial { hinges: hinges.collect(), should_stand: true, ..trial([4000, 4000], places(SIDE, SIDE).map(bead), 500) }
 }
 
 /// A heavy block flies into a wall of small boxes.

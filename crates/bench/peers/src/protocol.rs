@@ -23,7 +23,7 @@ pub struct Trial {
     pub craters: Vec<Crater>,
     pub steps: usize,
     pub threads: usize,
-    /// Any motion in it is the solver's error.
+    /// Its bodies move only as far as contacts and joints give way.
     pub should_stand: bool,
 }
 

@@ -1,8 +1,5 @@
 //! Small arithmetic that gives the same bits on every platform.
 
-use std::f32::consts::{FRAC_PI_2, FRAC_PI_4, PI, SQRT_2};
-use std::hint::select_unpredictable;
-
 use crate::base::math::{Rot, Vec2};
 
 /// Unlike `f32::max`, this gives the same zero on every platform.
@@ -33,29 +30,7 @@ pub fn turned(rotation: Rot, angle: f32) -> Rot {
     Rot { cos: unit.x, sin: unit.y }
 }
 
-/// From -π to π. Every awake joint asks for it in every step, so it has no branch.
-#[inline]
 pub fn angle_between(a: Rot, b: Rot) -> f32 {
     let turn = b.unapply(Vec2::new(a.cos, a.sin));
-    let (across, up) = (turn.x.abs(), turn.y.abs());
-    let (short, long) = (smaller(across, up), larger(across, up));
-    // From the nearest multiple of 45° the tangent is so small that eight terms of the series leave no error in an f32.
-    let is_diagonal = short > (SQRT_2 - 1.0) * long;
-    let tangent = select_unpredictable(is_diagonal, (short - long) / (short + long), short / long);
-    let square = tangent * tangent;
-    let pair = |odd: f32| 1.0 / odd - square * (1.0 / (odd + 2.0));
-    let fourth = square * square;
-    let series = (pair(1.0) + fourth * pair(5.0)) + (fourth * fourth) * (pair(9.0) + fourth * pair(13.0));
-    let angle = tangent * series + select_unpredictable(is_diagonal, FRAC_PI_4, 0.0);
-    let angle = select_unpredictable(up > across, FRAC_PI_2 - angle, angle);
-    select_unpredictable(turn.x < 0.0, PI - angle, angle).copysign(turn.y)
-}
-
-#[test]
-fn the_angle_between_two_rotations_is_as_exact_as_they_are() {
-    for tenths in -1799..1800 {
-        let (a, b) = (Rot::from_degrees(tenths as f32 / 10.0 + 33.0), Rot::from_degrees(33.0));
-        let turn = b.unapply(Vec2::new(a.cos, a.sin));
-        assert!((angle_between(a, b) - libm::atan2f(turn.y, turn.x)).abs() < 5e-7, "{tenths}");
-    }
+    libm::atan2f(turn.y, turn.x)
 }

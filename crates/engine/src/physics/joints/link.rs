@@ -3,7 +3,7 @@
 use std::f32::consts::{PI, TAU};
 
 use super::definition::{JointLimits, JointMotor, JointState};
-use crate::base::math::{Pose, Vec2, floor};
+use crate::base::math::{Pose, Vec2};
 use crate::physics::bodies::BodySet;
 use crate::physics::numbers::angle_between;
 
@@ -58,10 +58,9 @@ impl LiveJoint {
     }
 
     /// In radians.
-    #[inline]
     pub fn angle_at(&self, [a, b]: [Pose; 2]) -> f32 {
         let drift = angle_between(a.rotation, b.rotation) - self.rest_angle - self.angle;
-        self.angle + (drift - TAU * floor((drift + PI) / TAU) as f32)
+        self.angle + (drift - TAU * libm::floorf((drift + PI) / TAU))
     }
 
     /// The direction of the row `ALONG`, given the second body's pose and the way from its anchor to the first's.

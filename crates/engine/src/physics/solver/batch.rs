@@ -3,7 +3,7 @@
 //! `a` is a contact's owner and `b` the other body. An *arm* is the torque on a body from a unit force at the contact.
 
 use super::compliance::Compliance;
-use super::movers::Movers;
+use super::movers::{Movers, pose_row};
 use crate::base::bits::set_bits;
 use crate::base::prefetch::prefetch;
 use crate::physics::bodies::BodyState;
@@ -163,11 +163,6 @@ impl<L: FloatLanes> Pair<L> {
             impulse: lanes.store(lanes.if_above(give, zero, impulse, zero)),
         }
     }
-}
-
-#[inline(always)]
-fn pose_row(state: &BodyState) -> Quad {
-    [state.pose.position.x, state.pose.position.y, state.pose.rotation.cos, state.pose.rotation.sin]
 }
 
 impl Batch {

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use super::joints::plan::Plan;
 use super::joints::planner::can_move;
-use crate::base::math::{Vec2, floor};
+use crate::base::math::Vec2;
 use crate::physics::bodies::{BodySet, GROUND};
 use crate::physics::collision::contact::Contact;
 
@@ -78,14 +78,14 @@ pub struct Layout {
     /// The ground, and then the awake bodies that nothing can move, in order.
     pub immovables: Vec<u32>,
     pub regions: Vec<Stretch>,
-    /// A binary tree whose root is at 1. Each cut is an axis, and the first cell of its second half.
-    cuts: [(usize, i32); MAX_REGIONS],
+    /// A binary tree whose root is at 1. Each cut is an axis, and where its second half starts.
+    cuts: [(usize, f32); MAX_REGIONS],
     samples: Vec<Sample>,
 }
 
 #[inline]
-fn cell_along(axis: usize, position: Vec2) -> i32 {
-    floor((if axis == 0 { position.x } else { position.y } - CUT_OFFSET) * (1.0 / CUT_PITCH))
+fn cell_of(position: Vec2) -> [i32; 2] {
+    ((position - Vec2::new(CUT_OFFSET, CUT_OFFSET)) / CUT_PITCH).cell().into()
 }
 
 impl Layout {
@@ -96,7 +96,7 @@ impl Layout {
             let mut samples = std::mem::take(&mut self.samples);
             samples.clear();
             samples.extend(bodies.awake.iter().step_by((count / SAMPLES) | 1).map(|id| Sample {
-                cell: [0, 1].map(|axis| cell_along(axis, bodies.states[id.index()].pose.position)),
+                cell: cell_of(bodies.states[id.index()].pose.position),
                 work: (1 + contacts[id.index()].len() + 2 * plan.mesh_joints_of(id.index).len()) as u32,
             }));
             self.cut(1, depth, &mut samples);
@@ -125,7 +125,7 @@ impl Layout {
             if 2 * work_before(middle) < all { low = middle } else { high = middle }
         }
         let cell = if work_before(low) + work_before(high) > all { low } else { high } as i32;
-        self.cuts[node] = (axis, cell);
+        self.cuts[node] = (axis, cell as f32 * CUT_PITCH + CUT_OFFSET);
         if depth > 1 {
             let mut before = 0;
             for place in 0..samples.len() {
@@ -146,9 +146,10 @@ impl Layout {
         for id in &bodies.awake {
             let state = &bodies.states[id.index()];
             if can_move(state) {
+                let position: [f32; 2] = state.pose.position.into();
                 let leaf = (0..depth).fold(1, |node, _| {
-                    let (axis, cell) = self.cuts[node];
-                    2 * node + usize::from(cell_along(axis, state.pose.position) >= cell)
+                    let (axis, start) = self.cuts[node];
+                    2 * node + usize::from(position[axis] >= start)
                 });
                 self.seats[id.index()].home = leaf as u32 - (1 << depth);
             } else {

@@ -222,3 +222,8 @@ fn capped(velocity: Vec2, spin: f32) -> (Vec2, f32) {
     };
     (velocity, spin.clamp(-MAX_SPIN, MAX_SPIN))
 }
+
+#[inline(always)]
+pub fn pose_row(state: &BodyState) -> Quad {
+    [state.pose.position.x, state.pose.position.y, state.pose.rotation.cos, state.pose.rotation.sin]
+}

@@ -6,9 +6,11 @@ mod tree;
 
 use self::tree::Tree;
 use crate::base::math::Vec2;
+use crate::base::prefetch::prefetch;
 use crate::base::scratch::Scratch;
 use crate::base::workers::Crew;
 use crate::physics::aabb::Aabb;
+use crate::physics::constants::BODIES_AHEAD;
 use crate::physics::parallel::shares::{Marks, PerTask, Share, runs};
 
 /// How far a body can stray, in pixels, before its neighbours are looked up again.
@@ -111,11 +113,15 @@ impl BroadPhase {
         });
         changed.clear();
 
-        let edits = || lookups.iter().flat_map(|lookup| &lookup.edits);
+        let edits = || lookups.iter().map(|lookup| &lookup.edits);
         crew.each(Share::even(neighbours, crew), |mut neighbours| {
-            edits().for_each(|edit| neighbours.get_mut(edit.body).into_iter().for_each(|list| edit.apply(list)));
+            for (edits, place) in edits().flat_map(|edits| (0..edits.len()).map(move |place| (edits, place))) {
+                let soon = edits.get(place + BODIES_AHEAD).and_then(|soon| neighbours.get_mut(soon.body));
+                soon.inspect(|list| prefetch(list));
+                neighbours.get_mut(edits[place].body).into_iter().for_each(|list| edits[place].apply(list));
+            }
         });
-        edits().for_each(|edit| bereft.mark(if edit.is_new { edit.neighbour } else { edit.body }));
+        edits().flatten().for_each(|edit| bereft.mark(if edit.is_new { edit.neighbour } else { edit.body }));
     }
 
     /// Every body that this one has a contact with, and some more.

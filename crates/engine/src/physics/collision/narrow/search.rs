@@ -269,6 +269,11 @@ impl Searching<'_, '_> {
             }
             [None, None] => {
                 let (seen, turn) = (approach.in_frame(rotation(other)), between(rotation(owner), rotation(other)));
+                // Most small bodies in the bounds of a large one are near none of its pieces.
+                let near_all = seen.near(own.bounds.turned(turn));
+                if theirs.pieces_in(near_all).next().is_none() {
+                    return;
+                }
                 for piece in own.pieces.iter() {
                     let near = seen.near(piece.bounds.turned(turn));
                     let pieces: &[Piece] = if near.overlaps(theirs.bounds) { &theirs.pieces } else { &[] };

@@ -2,15 +2,20 @@
 //!
 //! Everything is of the first body, `a`, against the second. An *arm* is the torque on a body from a unit impulse.
 
+use super::angles::{angle_of, rotation, without_whole_turns};
 use super::rows::{JointRows, Posture, Stop, UNBOUNDED, wound_length};
+use crate::base::bits::set_bits;
 use crate::base::math::{STEP_SECONDS, Vec2};
 use crate::physics::bodies::{BodySet, STILL};
 use crate::physics::constants::SUBSTEP_SECONDS;
+use crate::physics::handles::JointId;
+use crate::physics::joints::definition::JointKind;
 use crate::physics::joints::link::{ACROSS, ALONG, JOINT_ROWS, LiveJoint, MOTOR, SPRING, TURN};
+use crate::physics::joints::set::JointSet;
 use crate::physics::numbers::smaller;
 use crate::physics::parallel::lanes::{Column, FloatLanes, LANES, Quad};
 use crate::physics::solver::compliance::Compliance;
-use crate::physics::solver::movers::Movers;
+use crate::physics::solver::movers::{Movers, pose_row};
 
 /// A quarter of the rate of substeps is as stiff as joints that are solved in turn stay stable.
 const JOINT: Compliance = Compliance::new(60.0, 2.0);
@@ -41,7 +46,7 @@ pub struct RowColumns {
 #[derive(Clone, Default)]
 pub struct JointBatch {
     pub slots: [[u32; LANES]; 2],
-    /// Which rows any lane uses. Past `ACROSS`, the columns of the others hold nothing that may be read.
+    /// The first two rows, and those that any lane uses. The columns of the others hold nothing that may be read.
     pub uses: [bool; JOINT_ROWS],
     /// Whether any lane is more than a pin, and so has a direction that turns.
     has_frames: bool,
@@ -78,16 +83,6 @@ pub struct JointBatch {
     borne: [Column; 2],
 }
 
-/// The series for the cosine and sine of an angle of at most a radian.
-#[inline(always)]
-fn rotation<L: FloatLanes>(lanes: L, angle: L::Wide) -> [L::Wide; 2] {
-    let angle = lanes.within(angle, lanes.splat(1.0));
-    let (square, one) = (angle * angle, lanes.splat(1.0));
-    let cos = lanes.splat(1.0 / 24.0) - square * lanes.splat(1.0 / 720.0);
-    let sin = lanes.splat(1.0 / 6.0) - square * lanes.splat(1.0 / 120.0);
-    [one - square * (lanes.splat(0.5) - square * cos), angle * (one - square * sin)]
-}
-
 #[inline(always)]
 fn rotated<L: FloatLanes>(lanes: L, [cos, sin]: [L::Wide; 2], vector: &[Column; 2]) -> [L::Wide; 2] {
     let (x, y) = (lanes.load(&vector[0]), lanes.load(&vector[1]));
@@ -103,13 +98,53 @@ fn arc_share<L: FloatLanes>(lanes: L, spin: L::Wide) -> L::Wide {
 }
 
 impl JointBatch {
-    /// Empties the lanes from `count` on. `set_lane` must follow for the others.
-    pub fn reset(&mut self, count: usize) {
-        if count < LANES {
-            *self = Self { slots: [[STILL; LANES]; 2], ..Self::default() };
+    /// Takes on up to eight joints. Every lane starts as a bare hinge, and an empty one holds nothing to nothing.
+    #[inline(always)]
+    pub fn fill<L: FloatLanes>(
+        &mut self,
+        lanes: L,
+        ids: &[JointId],
+        joints: &JointSet,
+        bodies: &BodySet,
+        movers: &Movers<'_>,
+    ) {
+        // Each body's pose, the anchors, and the two angles with the impulses at the pin.
+        let mut rows =
+            [[[0.0, 0.0, 1.0, 0.0]; LANES], [[0.0, 0.0, 1.0, 0.0]; LANES], [[0.0; 4]; LANES], [[0.0; 4]; LANES]];
+        let mut are_more = 0;
+        (self.slots, self.inverse_inertias) = ([[STILL; LANES]; 2], Default::default());
+        for (lane, &id) in (0..LANES).zip(ids) {
+            let joint @ LiveJoint { state, anchors: [a, b], impulses, .. } = &joints[id];
+            for (end, body) in state.indices().into_iter().enumerate() {
+                self.slots[end][lane] = movers.slot_of(body);
+                self.inverse_inertias[end].0[lane] = movers.inverse_inertias[self.slots[end][lane] as usize];
+                rows[end][lane] = pose_row(&bodies.states[body as usize]);
+            }
+            rows[2][lane] = [a.x, a.y, b.x, b.y];
+            rows[3][lane] = [joint.rest_angle, joint.angle, impulses[ALONG], impulses[ACROSS]];
+            let is_bare = state.limits.is_none() & state.motor.is_none() & state.spring.is_none();
+            are_more |= u64::from(state.kind != JointKind::Hinge || !is_bare) << lane;
         }
-        (self.uses, self.has_frames) = ([false; JOINT_ROWS], false);
-        (self.applied, self.borne) = Default::default();
+        let ([ax, ay, a_cos, a_sin], [bx, by, b_cos, b_sin]) = (lanes.to_lanes(rows[0]), lanes.to_lanes(rows[1]));
+        let (anchors, [rest_angle, angle, along, across]) = (lanes.to_lanes(rows[2]), lanes.to_lanes(rows[3]));
+        for (end, cos, sin) in [(0, a_cos, a_sin), (1, b_cos, b_sin)] {
+            let (x, y) = (anchors[2 * end], anchors[2 * end + 1]);
+            self.start_levers[end] = [lanes.store(cos * x - sin * y), lanes.store(sin * x + cos * y)];
+        }
+        self.start_between = [lanes.store(ax - bx), lanes.store(ay - by)];
+        // As `LiveJoint::angle_at`.
+        let drift = angle_of(lanes, a_cos * b_cos + a_sin * b_sin, a_sin * b_cos - a_cos * b_sin) - rest_angle - angle;
+        self.start_angle = lanes.store(angle + without_whole_turns(lanes, drift));
+
+        let [zero, one, least, most] = [0.0, 1.0, -UNBOUNDED, UNBOUNDED].map(|value| Column([value; LANES]));
+        (self.uses, self.has_frames) = (std::array::from_fn(|row| row <= ACROSS), false);
+        (self.applied, self.borne, self.winding) = Default::default();
+        (self.start_direction, self.axis_mask, self.length_mask, self.turn_masks) = ([one, zero], zero, zero, [one; 2]);
+        for (row, impulse) in [(ALONG, along), (ACROSS, across)] {
+            (self.ranges[row], self.mosts[row]) = ([zero; 2], most);
+            (self.rows[row].bounds, self.rows[row].impulse) = ([least, most], lanes.store(impulse));
+        }
+        set_bits(are_more).for_each(|lane| self.set_lane(lane, &joints[ids[lane]], bodies, movers));
     }
 
     /// Makes a row ready for the first lane that uses it.
@@ -123,31 +158,25 @@ impl JointBatch {
         }
     }
 
-    #[inline(always)]
-    pub fn set_lane(&mut self, lane: usize, joint: &LiveJoint, bodies: &BodySet, movers: &Movers<'_>) {
-        let (kind, [a, b]) = (joint.state.kind, joint.state.indices());
-        let poses = [bodies.states[a as usize].pose, bodies.states[b as usize].pose];
-        let (slots, angle) = ([movers.slot_of(a), movers.slot_of(b)], joint.angle_at(poses));
-        let levers = [poses[0].rotation.apply(joint.anchors[0]), poses[1].rotation.apply(joint.anchors[1])];
-        let between = poses[0].position - poses[1].position;
-        let span = between + (levers[0] - levers[1]);
-        let direction = joint.direction(poses[1], span);
-        let inverses = [movers.inverse_mass_and_inertia(slots[0]), movers.inverse_mass_and_inertia(slots[1])];
-        let acting = [levers[0], if kind.has_axis() { levers[1] + span } else { levers[1] }];
-        let rows =
-            JointRows::of(joint, &Posture { direction, travel: span.dot(direction), angle, levers: acting, inverses });
+    /// Sets what a joint asks beyond a bare hinge.
+    fn set_lane(&mut self, lane: usize, joint: &LiveJoint, bodies: &BodySet, movers: &Movers<'_>) {
+        let get = |[x, y]: &[Column; 2]| Vec2::new(x.0[lane], y.0[lane]);
+        let (kind, levers) = (joint.state.kind, [get(&self.start_levers[0]), get(&self.start_levers[1])]);
+        let span = get(&self.start_between) + (levers[0] - levers[1]);
+        let direction = joint.direction(joint.poses(bodies)[1], span);
+        let posture = Posture {
+            direction,
+            travel: span.dot(direction),
+            angle: self.start_angle.0[lane],
+            levers: [levers[0], if kind.has_axis() { levers[1] + span } else { levers[1] }],
+            inverses: [0, 1].map(|end| movers.inverse_mass_and_inertia(self.slots[end][lane])),
+        };
+        let rows = JointRows::of(joint, &posture);
 
         let set = |column: &mut Column, value: f32| column.0[lane] = value;
         let set_both =
             |columns: &mut [Column; 2], Vec2 { x, y }: Vec2| (columns[0].0[lane], columns[1].0[lane]) = (x, y);
-        for end in 0..2 {
-            self.slots[end][lane] = slots[end];
-            set(&mut self.inverse_inertias[end], inverses[end].1);
-            set_both(&mut self.start_levers[end], levers[end]);
-        }
-        set_both(&mut self.start_between, between);
         set_both(&mut self.start_direction, direction);
-        set(&mut self.start_angle, angle);
         set(&mut self.axis_mask, kind.has_axis().into());
         set(&mut self.length_mask, kind.has_length().into());
         set(&mut self.turn_masks[0], (joint.free_row() == TURN).into());
@@ -159,11 +188,10 @@ impl JointBatch {
         let mosts =
             [rows.stops[ALONG].most, rows.stops[ACROSS].most, rows.stops[TURN].most, spring_most, rows.motor_most];
         for (row, most) in mosts.into_iter().enumerate() {
-            if row <= ACROSS {
-                self.uses[row] |= most > 0.0;
-            } else if most <= 0.0 {
+            if row > ACROSS && most <= 0.0 {
                 continue;
-            } else if !self.uses[row] {
+            }
+            if !self.uses[row] {
                 self.open_row(row);
             }
             set_both(&mut self.rows[row].bounds, Vec2::new(-most, most));

@@ -5,6 +5,7 @@
 //! net, that would cost more than in proportion to its size, so its joints are solved in turn, as contacts are.
 //! `plan.rs` tells the two apart.
 
+mod angles;
 mod batch;
 mod direct;
 mod matrix;

@@ -25,21 +25,6 @@ pub struct JointSolver {
     direct: DirectSolver,
 }
 
-/// Fills a batch with the first of two groups of joints, and asks for the memory of the second.
-fn fill(
-    batch: &mut JointBatch,
-    [ids, next]: [&[JointId]; 2],
-    joints: &JointSet,
-    bodies: &BodySet,
-    movers: &Movers<'_>,
-) {
-    next.iter().for_each(|id| prefetch(std::slice::from_ref(&joints.slots[id.index as usize])));
-    batch.reset(ids.len());
-    for (lane, &id) in (0..LANES).zip(ids) {
-        batch.set_lane(lane, &joints[id], bodies, movers);
-    }
-}
-
 impl JointSolver {
     pub fn reset(&mut self, slots: usize) {
         self.mechanisms.clear();
@@ -83,7 +68,7 @@ impl JointSolver {
     ) {
         self.batches.resize_with(self.exact_batches() + self.mesh.batch_count(), JointBatch::default);
         for (batch, ids) in self.batches.iter_mut().zip(self.exact.chunks(LANES)) {
-            fill(batch, [ids, &[]], joints, bodies, movers);
+            batch.fill(lanes, ids, joints, bodies, movers);
             batch.measure(lanes, &batch.gather(lanes, movers.starts), movers.offsets, 0);
         }
         self.direct.prepare(plan, &self.mechanisms, &self.batches, movers);
@@ -101,8 +86,11 @@ impl JointSolver {
     ) {
         let (exact, mut groups) = (self.exact_batches(), self.mesh.batches().peekable());
         for batch in &mut self.batches[exact..] {
-            let ids = [groups.next(), groups.peek().copied()].map(Option::unwrap_or_default);
-            fill(batch, ids, joints, bodies, movers);
+            let ids = groups.next().unwrap_or_default();
+            for soon in groups.peek().copied().unwrap_or_default() {
+                prefetch(std::slice::from_ref(&joints.slots[soon.index as usize]));
+            }
+            batch.fill(lanes, ids, joints, bodies, movers);
             batch.measure(lanes, &batch.gather(lanes, movers.starts), movers.offsets, 0);
             batch.warm_start(lanes, movers.velocities);
         }
