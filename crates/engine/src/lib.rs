@@ -2,10 +2,26 @@
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
-// A link to `docs/engine.md`, so that the packed crate holds it too.
+// Links to pages in `docs`, so that the packed crate holds them too.
 #[cfg(doctest)]
 #[doc = include_str!("../guide.md")]
 struct Manual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../manual/characters.md")]
+struct CharactersPage;
+
+#[cfg(doctest)]
+#[doc = include_str!("../manual/events.md")]
+struct EventsPage;
+
+#[cfg(doctest)]
+#[doc = include_str!("../manual/machines.md")]
+struct MachinesPage;
+
+#[cfg(doctest)]
+#[doc = include_str!("../manual/queries.md")]
+struct QueriesPage;
 
 mod base;
 mod document;

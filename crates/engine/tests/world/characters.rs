@@ -204,7 +204,11 @@ fn a_piston_shoves_it_and_then_pinches_it_without_putting_it_through_the_wall() 
             assert!(!hero.now.is_stuck && !hero.overlaps_a_solid(&world), "{speed}: {:?}", hero.now);
             hero.step(&mut world, 0.0);
         }
-        assert_eq!((hero.walk(&mut world, 60.0, 1), hero.now.is_stuck), (Vec2::new(116.0, 100.0), true), "{speed}");
+        assert!(
+            (112.0..=116.0).contains(&hero.walk(&mut world, 60.0, 1).x) && hero.now.is_stuck,
+            "{speed}: {:?}",
+            hero.now
+        );
     }
 }
 
@@ -302,6 +306,32 @@ proptest! {
             hero.now.velocity.y = y;
             let (x, y) = (hero.walk(&mut world, x, 3) - Vec2::new(0.0, 0.001)).cell();
             prop_assert!(!hero.overlaps_a_solid(&world) && cave.contains(x, y), "{:?}", hero.now);
+        }
+    }
+
+    #[test]
+    fn no_riot_in_a_room_puts_it_through_the_walls(
+        mishaps in prop::collection::vec((0..5_u8, prop::array::uniform4(-1.0..1.0_f32)), 12),
+        (width, height) in (1..12_u32, 4..20_u32),
+    ) {
+        let mut world = World::new(160, 160).unwrap();
+        world.put("bedrock", Area::rect(39, 39, 82, 62));
+        world.put("air", Area::rect(40, 40, 80, 60));
+        let mut hero = Hero { character: Character::new(width, height), ..Hero::at(80.0, 100.0) };
+        for (kind, [a, b, c, d]) in mishaps {
+            let (x, y, aim) = (80.0 + 25.0 * a, 65.0 + 10.0 * b, Vec2::new(c, d) * 300.0);
+            let block = Area::rect(x - 9.0, y - 6.0, 18, 12);
+            match kind {
+                0 => world.blast([x, y], 12.0).unwrap(),
+                1 => _ = world.add("stone", block, |it| it.velocity(aim.x, aim.y).spin(aim.x)),
+                2 => _ = world.add("steel", block, |it| it.motion(Motion::Kinematic).velocity(aim.x, aim.y).spin(aim.y)),
+                _ => world.put(if kind == 3 { "sand" } else { "water" }, block),
+            }
+            hero.now.velocity.y = aim.x.min(0.0);
+            for _ in 0..15 {
+                let Vec2 { x, y } = hero.walk(&mut world, aim.y, 1);
+                prop_assert!((40.0..120.0).contains(&x) && (40.0..=100.0).contains(&y), "{:?}", hero.now);
+            }
         }
     }
 

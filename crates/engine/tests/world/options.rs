@@ -1,8 +1,8 @@
 //! Bodies' options, the events that tell what happened, grains that push, and the game's own tables.
 
 use sandcastle_engine::{
-    Action, Area, Body, BodyId, Error, Event, GameTable, Joint, Layers, Materials, QueryFilter, Scene, Timing, Vec2,
-    World,
+    Action, Area, Body, BodyId, Error, Event, GameTable, Joint, Layers, Materials, QueryFilter, Save, Scene, Timing,
+    Vec2, View, World,
 };
 
 use crate::{Lab, weightless, with_floor};
@@ -305,6 +305,26 @@ fn pieces_saves_and_exports_keep_options_and_tables() {
         }
     }
     assert_eq!(worlds[0].hash(), worlds[1].hash());
+}
+
+#[test]
+fn the_kept_save_with_options_and_tables_opens_whole() {
+    let mut world = Save::from_bytes("kept", include_bytes!("../fixtures/save-v1-options.sand")).unwrap().world;
+    let [plank, gate] = ["plank", "gate"].map(|name| world.find_body(name).unwrap());
+    let body = world.body(plank).unwrap();
+    assert_eq!((body.gravity_scale(), body.damping(), body.game().read("gold")), (0.25, (0.5, 2.0), Ok(12)));
+    assert!(body.is_rotation_locked() && world.game() == scene(LEVEL).unwrap().game());
+    assert_eq!(touches(&mut world, 490), [(false, gate, Some(plank)), (true, plank, None)]);
+    assert!(world.body(world.find_body("coin").unwrap()).unwrap().is_sensor());
+}
+
+#[test]
+fn a_sensor_of_a_clear_material_is_not_seen() {
+    let text = "version = 1\nsize = [16, 16]\nmaterials.glass.colours = '#00000000'
+        body = [{ material = 'glass', rect = [4, 4, 8, 8], sensor = true }]";
+    let (world, mut frame) = (scene(text).unwrap().build().unwrap(), [255; 16 * 16 * 4]);
+    world.draw(&mut frame, View::of(&world));
+    assert_eq!(frame, [255; 16 * 16 * 4]);
 }
 
 #[test]

@@ -122,8 +122,10 @@ impl<'a> Mover<'a> {
 
         let effort = self.feel_liquid();
         let soles = Rect { top: self.cells.bottom - 1, ..self.cells };
-        let is_climbing =
-            !is_rising && self.character.climb_speed > 0.0 && self.probe.within(soles, Counting::Soft).next().is_some();
+        let is_climbing = !is_rising
+            && self.character.climb_speed > 0.0
+            && self.probe.within(soles, Counting::Soft).next().is_some()
+            && self.probe.blocker(self.cells, DOWN, Counting::All).is_some();
         if was_still && effort.gravity > 0.0 && !is_climbing {
             self.is_grounded = true;
             self.follow_ground();

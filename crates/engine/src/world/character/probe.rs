@@ -29,7 +29,7 @@ pub(super) fn shifted(cells: Rect, (dx, dy): Way) -> Rect {
     Rect::new(cells.left + dx, cells.top + dy, cells.width(), cells.height())
 }
 
-/// Which obstacles count. Powder and small loose bodies are *soft*: they bear and block a character, but never displace it.
+/// Which obstacles count. Powder and slight loose bodies are *soft*: they bear and block a character, but never displace it.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Counting {
     All,
@@ -139,7 +139,7 @@ impl<'a> Probe<'a> {
         let (slope, step_height) = (self.max_slope, self.character.step_height as i32);
         let mut cells = start;
         for run in 1..=LONGEST_RUN + 2 * step_height {
-            let Some(next) = self.stride(cells, way) else { return is_within(slope, start, cells) };
+            let Some(next) = self.stride(cells, way) else { return run > 1 && is_within(slope, start, cells) };
             cells = next;
             if run >= shortest_run && is_within(slope, start, cells) {
                 return true;
@@ -187,8 +187,9 @@ impl<'a> Probe<'a> {
 
     /// A chip that flies through a character does not throw it aside, and one under its feet does not carry it off.
     fn is_soft(&self, body: &NearBody) -> bool {
-        let Character { width, height, .. } = *self.character;
-        body.placement.motion == Motion::Dynamic && 2 * body.shape.bitmap.pixel_count() < width * height
+        let area = self.character.width * self.character.height;
+        let is_slight = 2 * body.shape.bitmap.pixel_count() < area || 4.0 * body.shape.mass < area as f32;
+        body.placement.motion == Motion::Dynamic && is_slight
     }
 
     /// A wall of the world is air.
