@@ -7,7 +7,7 @@ use sandcastle_engine::{Kind, Phase, Vec2, World};
 use super::army::{Army, STEPS_BETWEEN_DOTS};
 use super::bot::{Bot, Situation};
 use super::pieces::ballistics;
-use super::pieces::footing::Touch;
+use super::pieces::touch::Touch;
 use super::rng::Rng;
 use super::{
     BattleEvent, Command, Flight, Level, Outcome, Pieces, Player, Refusal, Role, STEP_SECONDS, Setup, Shot, Side,

@@ -5,7 +5,7 @@ use sandcastle_engine::{Kind, QueryFilter, Vec2, World};
 use super::army::Army;
 use super::level::{SideSetup, Tactic};
 use super::pieces::ballistics::{self, Lob, Solution};
-use super::pieces::footing::Touch;
+use super::pieces::touch::Touch;
 use super::rng::Rng;
 use super::tuning::Skill;
 use super::{Command, Pieces, Player, Role, Setup, Shot, Side, Tuning, steps_in};

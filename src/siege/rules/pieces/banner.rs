@@ -3,12 +3,13 @@
 use sandcastle_engine::{Vec2, World};
 use serde::{Deserialize, Serialize};
 
-use super::footing;
+use super::motion;
 use crate::siege::rules::{Point, STEP_SECONDS, Side};
 
 /// Degrees in each step that it keels over by while it falls.
 const KEELING: f32 = 3.0;
 const FLAT: f32 = 85.0;
+const FOOT_WIDTH: u32 = 5;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Banner {
@@ -29,16 +30,17 @@ impl Banner {
     }
 
     /// Returns whether it is still there.
-    pub(super) fn step(&mut self, world: &World) -> bool {
-        let turn = match footing::settle(world, &mut self.position, &mut self.velocity, 2) {
+    pub(super) fn step(&mut self, world: &mut World) -> bool {
+        let foot = motion::character(FOOT_WIDTH, motion::STRIDE);
+        let turn = match motion::advance(world, &foot, &mut self.position, &mut self.velocity).floor {
             Some(floor) => {
                 self.is_planted = true;
-                floor.body.map_or(0.0, |body| body.spin() * STEP_SECONDS)
+                floor.body.and_then(|id| world.body(id)).map_or(0.0, |body| body.spin() * STEP_SECONDS)
             }
             None if self.is_planted => KEELING.copysign(self.angle),
             None => 0.0,
         };
         self.angle = (self.angle + turn).clamp(-FLAT, FLAT);
-        !footing::is_lost(world, self.position)
+        !motion::is_lost(world, self.position)
     }
 }

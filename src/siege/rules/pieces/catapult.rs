@@ -3,11 +3,12 @@
 use sandcastle_engine::{Event, Vec2, World};
 use serde::{Deserialize, Serialize};
 
-use super::footing::{self, Touch};
+use super::motion;
+use super::touch::Touch;
 use crate::siege::rules::{BattleEvent, Point, STEP_SECONDS, Side, Tuning};
 
-/// Pixels from its middle to each wheel.
-const WHEELS: i32 = 10;
+/// Pixels from wheel to wheel.
+const WHEELBASE: u32 = 21;
 /// Pixels per second at which a heavy body wrecks it.
 const WRECKING_SPEED: f32 = 120.0;
 /// Its own shot is clear of it after this many steps.
@@ -54,7 +55,7 @@ impl Catapult {
     }
 
     /// Returns whether it is still there.
-    pub(super) fn step(&mut self, world: &World, tuning: &Tuning, events: &mut Vec<BattleEvent>) -> bool {
+    pub(super) fn step(&mut self, world: &mut World, tuning: &Tuning, events: &mut Vec<BattleEvent>) -> bool {
         self.steps_since_shot = self.steps_since_shot.saturating_add(1);
         // Its crew haul it out of any rubble, or one sandbag would end the battle.
         if [1.0, 14.0, 28.0].iter().any(|&up| self.is_clogged(world, up)) {
@@ -62,7 +63,12 @@ impl Catapult {
         } else {
             // Its wheels are chocked, so nothing that rolls by carries it off.
             let x = self.position.x;
-            footing::settle(world, &mut self.position, &mut self.velocity, WHEELS);
+            motion::advance(
+                world,
+                &motion::character(WHEELBASE, motion::STRIDE),
+                &mut self.position,
+                &mut self.velocity,
+            );
             self.position.x = x;
         }
         if !self.wrecked && !self.is_spared && self.is_hit(world, tuning) {
@@ -77,7 +83,7 @@ impl Catapult {
                 events.push(BattleEvent::Reloaded { side: self.side });
             }
         }
-        !footing::is_lost(world, self.position)
+        !motion::is_lost(world, self.position)
     }
 
     fn is_clogged(&self, world: &World, up: f32) -> bool {

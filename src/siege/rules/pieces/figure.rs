@@ -1,12 +1,15 @@
 //! A soldier or a king, and what the world does to him.
 
-use sandcastle_engine::{Event, Kind, Vec2, World};
+use sandcastle_engine::{Character, Event, Kind, Vec2, World};
 use serde::{Deserialize, Serialize};
 
-use super::footing::{self, Touch};
+use super::motion;
+use super::touch::Touch;
 use crate::siege::rules::{Activity, BattleEvent, Harm, Point, Role, STEP_SECONDS, Side, Tuning, steps_in};
 
 pub const HEIGHT: i32 = 14;
+/// His arms and his helmet brush past things, so the box that moves is smaller than he looks.
+const BOX: [u32; 2] = [5, 11];
 /// A wound shows for this many steps, and no second blow lands meanwhile.
 const HURT_STEPS: u32 = 12;
 /// Pixels per second. Ground that sinks faster is falling, and he with it.
@@ -48,9 +51,18 @@ pub struct Figure {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Freedom {
     Standing,
-    Wading,
+    /// His feet are in powder or rubble.
+    Trudging,
     Airborne,
     Helpless,
+}
+
+/// How a step has left a figure.
+#[derive(Clone, Copy)]
+pub struct Stance {
+    pub freedom: Freedom,
+    /// He has run into something that way: 1 to the right, -1 to the left.
+    pub blocked_toward: Option<f32>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -83,6 +95,10 @@ impl Figure {
         }
     }
 
+    pub(super) fn character() -> Character {
+        motion::character(BOX[0], BOX[1])
+    }
+
     pub fn chest(&self) -> Vec2 {
         self.position - Vec2::new(0.0, 8.0)
     }
@@ -111,7 +127,7 @@ impl Figure {
     }
 
     /// One step of standing, falling and getting hurt.
-    pub(super) fn endure(&mut self, world: &World, tuning: &Tuning, events: &mut Vec<BattleEvent>) -> Freedom {
+    pub(super) fn endure(&mut self, world: &mut World, tuning: &Tuning, events: &mut Vec<BattleEvent>) -> Stance {
         // A save may hold any number.
         self.facing = 1.0_f32.copysign(self.facing);
         self.activity_steps = self.activity_steps.wrapping_add(1);
@@ -119,12 +135,13 @@ impl Figure {
         let blast = self.feel_blasts(world, tuning);
         let blow = if self.hurt_steps == 0 { self.feel_blows(world, tuning) } else { 0.0 };
         self.climb_out(world);
-        let floor = footing::settle(world, &mut self.position, &mut self.velocity, 2);
+        let moved = motion::advance(world, &Self::character(), &mut self.position, &mut self.velocity);
+        let floor = moved.floor.map(|floor| Touch::of(world, floor.point));
         let [shins, waist, mouth] = [1, 6, HEIGHT - 2].map(|up| self.touch(world, 0, up));
         let fall = self.feel_fall(floor, waist.is(Kind::Liquid), tuning);
         let fire = self.feel_fire(world, [shins, waist, mouth, floor.unwrap_or(shins)], tuning);
         let choking = self.breathe(mouth, tuning);
-        let lost = if footing::is_lost(world, self.position) { f32::MAX } else { 0.0 };
+        let lost = if motion::is_lost(world, self.position) { f32::MAX } else { 0.0 };
         let airless = match mouth.is(Kind::Liquid) {
             _ if self.burning => Harm::Fire,
             true => Harm::Drowning,
@@ -140,12 +157,13 @@ impl Figure {
         for (harm, amount) in harms {
             self.wound(harm, amount, tuning, events);
         }
-        match floor {
+        let freedom = match floor {
             _ if self.health <= 0.0 || lost > 0.0 || (mouth.is_firm && waist.is_firm) => Freedom::Helpless,
             None => Freedom::Airborne,
-            Some(_) if waist.is(Kind::Liquid) || shins.is_firm => Freedom::Wading,
+            Some(_) if shins.is_firm => Freedom::Trudging,
             Some(_) => Freedom::Standing,
-        }
+        };
+        Stance { freedom, blocked_toward: moved.wall.map(|wall| (wall.point.x - self.position.x).signum()) }
     }
 
     pub(super) fn is_in_distress(&self) -> bool {

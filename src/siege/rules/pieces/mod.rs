@@ -6,9 +6,10 @@ mod catapult;
 mod event;
 mod figure;
 mod flight;
-pub mod footing;
+mod motion;
 mod soldier;
 mod spear;
+pub mod touch;
 
 use sandcastle_engine::{Vec2, World};
 use serde::{Deserialize, Deserializer, Serialize};
@@ -154,11 +155,11 @@ impl Pieces {
         let foe_at = foe.map(|foe| self.figures[foe].chest());
         let goal = self.king(side.other()).map(|king| king.position).or(foe_at);
         let figure = &mut self.figures[index];
-        let freedom = figure.endure(world, tuning, &mut self.events);
+        let stance = figure.endure(world, tuning, &mut self.events);
         if self.is_truce && !figure.is_in_distress() {
             return figure.begin(Activity::Stand);
         }
-        match (figure.act(world, tuning, freedom, Outlook { foe: foe_at, goal }, &mut self.events), foe) {
+        match (figure.act(world, tuning, stance, Outlook { foe: foe_at, goal }, &mut self.events), foe) {
             (Some(Attack::Throw(spear)), _) => self.spears.push(spear),
             (Some(Attack::Strike), Some(foe)) => {
                 self.figures[foe].wound(Harm::Pick, tuning.harm.pick, tuning, &mut self.events);

@@ -3,25 +3,23 @@
 use sandcastle_engine::{Area, Kind, Material, QueryFilter, Vec2, World};
 
 use super::ballistics;
-use super::figure::{Freedom, HEIGHT};
-use super::footing::Touch;
+use super::figure::{Freedom, HEIGHT, Stance};
+use super::motion::STRIDE;
+use super::touch::Touch;
 use crate::siege::rules::rng::Rng;
-use crate::siege::rules::{Activity, BattleEvent, Figure, Role, STEP_SECONDS, Spear, Tuning, steps_in};
+use crate::siege::rules::{Activity, BattleEvent, Figure, Role, Spear, Tuning, steps_in};
 
 /// One throw or stroke lasts this long, and acts half way through.
 pub const WORK_STEPS: u32 = 32;
-/// Rows that he walks up, and rows that he hops up: one fallen block.
-const STRIDE: i32 = 3;
+/// Rows that he hops up: one fallen block.
 const HOP: i32 = 10;
-/// A column with no more firm cells than this in his way is only specks, and he brushes past.
-const SPECKS: usize = 2;
 /// Columns ahead of his middle at which he meets a wall.
 const REACH: i32 = 3;
 const RETREAT_STEPS: u32 = 70;
 /// Pixels that he goes past his goal before he turns, so that a sapper wrecks the whole floor under a king.
 const OVERSHOOT: f32 = 28.0;
 const PICK_REACH: f32 = 11.0;
-const WADING_PACE: f32 = 0.6;
+const TRUDGING_PACE: f32 = 0.6;
 /// How far he wades on one breath.
 const BREATH_PIXELS: i32 = 24;
 /// Looking for a foe takes a ray, so he does it only this often.
@@ -48,17 +46,17 @@ impl Figure {
         &mut self,
         world: &mut World,
         tuning: &Tuning,
-        freedom: Freedom,
+        stance: Stance,
         outlook: Outlook,
         events: &mut Vec<BattleEvent>,
     ) -> Option<Attack> {
         self.orders.rest_steps = self.orders.rest_steps.saturating_sub(1);
         self.orders.retreat_steps = self.orders.retreat_steps.saturating_sub(1);
-        let is_posted = self.role == Role::King || self.orders.is_guard;
+        let (freedom, is_posted) = (stance.freedom, self.role == Role::King || self.orders.is_guard);
         if self.is_in_distress() || freedom == Freedom::Helpless {
             self.begin(Activity::Flail);
             if !is_posted && freedom != Freedom::Helpless {
-                self.advance(world, tuning, freedom);
+                self.advance(world, tuning, stance);
             }
         } else if self.activity == Activity::Work && self.activity_steps < WORK_STEPS {
             if self.activity_steps == WORK_STEPS / 2 {
@@ -75,7 +73,7 @@ impl Figure {
         } else if is_posted {
             self.begin(Activity::Stand);
         } else {
-            self.march(world, tuning, freedom, outlook.goal);
+            self.march(world, tuning, stance, outlook.goal);
         }
         None
     }
@@ -99,8 +97,8 @@ impl Figure {
         }
     }
 
-    fn march(&mut self, world: &World, tuning: &Tuning, freedom: Freedom, goal: Option<Vec2>) {
-        let is_retreating = self.orders.retreat_steps > 0;
+    fn march(&mut self, world: &World, tuning: &Tuning, stance: Stance, goal: Option<Vec2>) {
+        let (freedom, is_retreating) = (stance.freedom, self.orders.retreat_steps > 0);
         if let Some(way) =
             goal.map(|goal| goal.x - self.position.x).filter(|way| way.abs() > OVERSHOOT && !is_retreating)
         {
@@ -113,7 +111,7 @@ impl Figure {
         if freedom != Freedom::Airborne && self.faces_deep_water(world) {
             return self.begin(Activity::Stand);
         }
-        if self.advance(world, tuning, freedom) || freedom == Freedom::Airborne {
+        if self.advance(world, tuning, stance) {
             return;
         }
         if !is_retreating && self.diggable_wall(world, tuning).is_some() {
@@ -134,38 +132,37 @@ impl Figure {
         })
     }
 
-    /// Returns whether the way is open.
-    fn advance(&mut self, world: &World, tuning: &Tuning, freedom: Freedom) -> bool {
-        let pace = tuning.soldier(self.role).speed * if freedom == Freedom::Wading { WADING_PACE } else { 1.0 };
-        let next = self.position.x + self.facing * (pace * STEP_SECONDS).min(1.0);
-        let (x, y) = (next.floor() as i32, self.position.cell().1);
-        if x == self.position.cell().0 {
-            self.position.x = next;
-            return true;
-        }
-        let Some(rise) = rise_at(world, x, y) else { return false };
-        if rise <= STRIDE {
-            // He stops short of a sheer wall, with room to swing at it.
-            let is_open = (1..REACH).all(|ahead| rise_at(world, x + ahead * self.facing as i32, y - rise).is_some());
-            if is_open {
-                self.position = Vec2::new(next, self.position.y - rise as f32);
-            }
-            return is_open;
-        }
-        if freedom != Freedom::Airborne {
-            let has_headroom = !Touch::at(world, self.position.cell().0, y - rise - HEIGHT + 4).is_firm;
-            if !has_headroom {
-                return false;
-            }
+    /// Sets out for the next step, with a hop if that clears what is in his way. Returns whether the way is open.
+    fn advance(&mut self, world: &World, tuning: &Tuning, Stance { freedom, blocked_toward }: Stance) -> bool {
+        if blocked_toward == Some(self.facing) && freedom != Freedom::Airborne {
+            let Some(rise) = self.hop_height(world) else { return false };
             self.velocity.y = -(2.0 * world.settings().gravity.max(0.0) * (rise + 1) as f32).sqrt();
         }
+        let pace = tuning.soldier(self.role).speed * if freedom == Freedom::Trudging { TRUDGING_PACE } else { 1.0 };
+        // He cannot steer while a blast throws him.
+        if self.velocity.x.abs() <= pace {
+            self.velocity.x = self.facing * pace;
+        }
         true
+    }
+
+    /// The fewest rows that he must rise to go on.
+    fn hop_height(&self, world: &World) -> Option<i32> {
+        let (x, y) = self.position.cell();
+        let has_room = |right: f32, up: i32| {
+            let cells = Self::character().area(self.position + Vec2::new(right, -up as f32));
+            world.cast_shape(&cells, Vec2::ZERO, QueryFilter::default()) == Ok(None)
+        };
+        // The walls of the world are not matter.
+        let is_in_the_world = (0..world.settings().width as i32).contains(&(x + REACH * self.facing as i32));
+        let under_the_roof = (1..=HOP).take_while(|up| !Touch::at(world, x, y - up - HEIGHT + 4).is_firm);
+        under_the_roof.filter(|_| is_in_the_world).find(|&up| has_room(self.facing, up))
     }
 
     /// What bars his way, and whether that is the ground, unless any of it is too hard for him.
     fn diggable_wall(&self, world: &World, tuning: &Tuning) -> Option<(Material, bool)> {
         let (x, y) = self.position.cell();
-        let cells = (1..=REACH).flat_map(|ahead| (STRIDE..=HEIGHT).map(move |up| (ahead, up)));
+        let cells = (1..=REACH).flat_map(|ahead| (STRIDE as i32..=HEIGHT).map(move |up| (ahead, up)));
         let mut wall = None;
         for touch in cells.map(|(ahead, up)| Touch::at(world, x + ahead * self.facing as i32, y - up)) {
             match (touch.is_firm, self.can_dig(touch, world, tuning)) {
@@ -240,11 +237,4 @@ impl Figure {
         }
         events.push(BattleEvent::Dug { at, material });
     }
-}
-
-/// How many rows above `y` a figure would stand in a column, or `None` at a wall.
-fn rise_at(world: &World, x: i32, y: i32) -> Option<i32> {
-    let is_firm = |up: i32| Touch::at(world, x, y - up).is_firm;
-    let has_room = |rise: &i32| !is_firm(rise + 1) && (2..HEIGHT - 1).filter(|up| is_firm(rise + up)).count() <= SPECKS;
-    (0..=HOP).find(has_room)
 }

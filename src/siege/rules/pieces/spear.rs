@@ -3,7 +3,8 @@
 use sandcastle_engine::{Kind, Vec2, World};
 use serde::{Deserialize, Serialize};
 
-use super::footing::{self, Touch};
+use super::motion;
+use super::touch::Touch;
 use crate::siege::rules::{BattleEvent, Figure, Harm, Point, STEP_SECONDS, Side, Tuning, steps_in};
 
 /// Pixels per second. A spear that has dropped out of a wall, or slowed in water, hurts nobody.
@@ -72,6 +73,6 @@ impl Spear {
                 break;
             }
         }
-        self.steps_left > 0 && !footing::is_lost(world, self.position)
+        self.steps_left > 0 && !motion::is_lost(world, self.position)
     }
 }

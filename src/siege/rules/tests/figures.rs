@@ -75,7 +75,7 @@ fn a_soldier_digs_out_of_shallow_sand_but_not_deep() {
 #[test]
 fn a_soldier_digs_his_way_out_of_a_pit() {
     let mut yard = marcher(Role::Spearman).with("earth", [40, 116, 200, 24]);
-    let soldier = &yard.run(14.0).pieces.figures[0];
+    let soldier = &yard.run(10.0).pieces.figures[0];
     assert!(soldier.position.y == 116.0 && soldier.position.x > 70.0, "{soldier:?}");
 }
 
