@@ -51,7 +51,10 @@ impl Look {
             edge,
             by_depth: depths.map(|depth| plain.map(|colour| at_depth(colour, depth))).collect(),
             foam: if material.hot { plain[7] } else { mix(plain[7], WHITE, shine(plain[7]) * 4 / 3) },
-            outline: with_alpha(mix(plain[3], INK, 100 + u32::from(plain[3][3]) * 3 / 8), 255),
+            outline: with_alpha(
+                mix(plain[3], INK, 100 + u32::from(plain[3][3]) * 3 / 8),
+                if plain[3][3] == 0 { 0 } else { 255 },
+            ),
             light: mix(plain[4], plain[7], 72),
             glow: material.glow,
             flickers: material.hot,
