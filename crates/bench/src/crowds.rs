@@ -3,12 +3,10 @@
 use std::error::Error;
 
 use crate::contenders::Contender::{self, Box2d, Rapier, Sandcastle};
-use crate::contenders::race;
 use crate::protocol::{self, PIXELS_PER_METRE, Trial};
 use crate::report::{Outcome, Row, Target};
 use crate::trials;
 
-const ROUNDS: u32 = 2;
 const PEERS: [Contender; 2] = [Box2d, Rapier];
 /// How the rows that sum up Box2D's scenes begin.
 pub const SUMMARY: &str = "Box2D's five scenes";
@@ -28,7 +26,7 @@ fn figures(outcome: &protocol::Outcome, should_stand: bool) -> String {
 /// A row for each peer.
 fn beside_peers(name: &str, trial: &Trial, threads: usize) -> Result<[Row; 2], Box<dyn Error>> {
     let trial = &Trial { threads, ..trial.clone() };
-    let [ours, theirs @ ..] = race(ROUNDS, [Sandcastle, PEERS[0], PEERS[1]].map(|contender| (contender, trial)))?;
+    let (ours, theirs) = (Sandcastle.run(trial)?, [PEERS[0].run(trial)?, PEERS[1].run(trial)?]);
     Ok([0, 1].map(|peer| Row {
         work: format!("{name}, {}", on(threads)),
         ours: figures(&ours, trial.should_stand),

@@ -2,8 +2,7 @@
 //!
 //! `cargo run --release -p sandcastle-bench [NAME]...`
 //!
-//! With `-- --write-docs` in place of names, it runs them all and also updates `docs/performance.md`, its chart
-//! and the README's table.
+//! With `-- --write-docs`, its results replace those in `docs/performance.md`, its chart and the README's table.
 
 mod bodies;
 mod bombardment;
@@ -56,13 +55,13 @@ const BENCHMARKS: &[Benchmark] = &[
 
 fn main() -> ExitCode {
     let mut wanted: Vec<String> = std::env::args().skip(1).collect();
-    let writes_docs = wanted == ["--write-docs"];
+    let writes_docs = wanted.extract_if(.., |word| word == "--write-docs").count() > 0;
     let names: Vec<&str> = BENCHMARKS.iter().map(|&(name, _)| name).collect();
-    if writes_docs || wanted.is_empty() {
+    if wanted.is_empty() {
         wanted = names.iter().map(ToString::to_string).collect();
     }
     if let Some(unknown) = wanted.iter().find(|name| !names.contains(&name.as_str())) {
-        eprintln!("there is no benchmark \"{unknown}\"; give --write-docs alone, or any of: {}", names.join(", "));
+        eprintln!("there is no benchmark \"{unknown}\"; give --write-docs, or any of: {}", names.join(", "));
         return ExitCode::from(2);
     }
     if cfg!(debug_assertions) {
@@ -77,12 +76,26 @@ fn main() -> ExitCode {
     }
 }
 
+/// One benchmark's failure does not lose the others' results.
 fn run(wanted: &[String], writes_docs: bool) -> Result<(), Box<dyn Error>> {
-    let mut rows = Vec::new();
-    for (name, benchmark) in BENCHMARKS.iter().filter(|(name, _)| wanted.iter().any(|wanted| wanted == name)) {
+    let (mut rows, mut left_out, mut failures) = (Vec::new(), Vec::new(), Vec::new());
+    for &(name, benchmark) in BENCHMARKS {
+        if !wanted.iter().any(|wanted| wanted == name) {
+            left_out.push(name);
+            continue;
+        }
         eprintln!("running {name}");
-        rows.extend(benchmark().map_err(|error| format!("{name}: {error}"))?);
+        match benchmark() {
+            Ok(results) => rows.extend(results),
+            Err(error) => {
+                left_out.push(name);
+                failures.push(format!("{name}: {error}"));
+            }
+        }
     }
     print!("{}", report::table(&rows));
-    if writes_docs { page::update(&rows) } else { Ok(()) }
+    if writes_docs {
+        page::update(&rows, &left_out)?;
+    }
+    if failures.is_empty() { Ok(()) } else { Err(failures.join("\n").into()) }
 }

@@ -14,8 +14,11 @@ const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
 const START: &str = "<!-- The benchmark writes from here... -->";
 const END: &str = "<!-- ...to here. -->";
 
-pub fn update(rows: &[Row]) -> Result<(), Box<dyn Error>> {
-    let setting = format!("Measured on {}, beside Box2D {}.", machine(), box2d_version()?);
+pub fn update(rows: &[Row], left_out: &[&str]) -> Result<(), Box<dyn Error>> {
+    let mut setting = format!("Measured on {}, beside Box2D {}.", machine(), box2d_version()?);
+    if !left_out.is_empty() {
+        setting += &format!(" This run left out `{}`.", left_out.join("`, `"));
+    }
     fs::write(Path::new(ROOT).join("docs/performance.svg"), chart(rows))?;
     write_into("docs/performance.md", &format!("{setting}\n\n{}\n{}", table(rows), rivals_ahead(rows)))?;
     write_into("README.md", &headlines(rows))
