@@ -30,7 +30,7 @@ fn a_long_run_has_the_pinned_hash_on_every_path() {
         (0..1200).for_each(|_| world.step());
         format!("{:016x}", world.hash())
     });
-    assert_eq!(hashes, ["b6f45bf05e2b01b6"; 2]);
+    assert_eq!(hashes, ["d78bfda5c9eab5da"; 2]);
 }
 
 #[test]

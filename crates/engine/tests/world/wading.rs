@@ -135,6 +135,16 @@ fn a_narrow_post_lets_a_flood_by_and_stands_on_a_bed_of_gravel() {
     assert!((water[10] - water[190]).abs() <= 1.0 && world.body(id).unwrap().position().y < height + 2.0, "{water:?}");
 }
 
+#[test]
+fn a_sunken_block_that_leans_on_a_rock_comes_to_rest() {
+    for angle in [16.0, 20.0, 22.0, 24.0, 26.0, 30.0] {
+        let mut world = with_floor(200, 110, "water", 53);
+        world.put("rock", Area::disc(180, 120, 45));
+        world.add("steel", Area::rect(116, 87, 26, 9), |body| body.density(1.186).angle(angle));
+        comes_to_rest(&mut world, 40);
+    }
+}
+
 proptest! {
     #![proptest_config(seeded(8))]
 

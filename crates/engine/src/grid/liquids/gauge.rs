@@ -7,6 +7,7 @@ use crate::base::cell::Material;
 
 /// Rows. A thinner film wets no body.
 const LEAST_WETTING: i32 = 2;
+const HIGHEST_CRACK: i32 = 3;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Gauge<'a>(pub(super) &'a Slot);
@@ -21,6 +22,11 @@ impl<'a> Gauge<'a> {
     #[inline]
     pub fn is_open(&self) -> bool {
         self.0.is_open()
+    }
+
+    /// It is dry, and so low that it may be a bubble that a body has left under water, with no way to the open air.
+    pub fn is_crack(&self) -> bool {
+        !self.has_liquid() && self.0.ceiling - self.0.bed <= HIGHEST_CRACK
     }
 
     /// The row of the wall on which it stands.

@@ -8,11 +8,14 @@ use super::faces::{PixelFace, PixelFaces};
 use crate::grid::Liquids;
 use crate::{Material, Materials};
 
+/// A pocket whose level is this near to its highest face, in pixels, has no surface anywhere.
+const POCKET_SLACK: f32 = 2.5;
+
 #[derive(Clone, Copy, PartialEq)]
 enum Cover {
     Open,
     Roofed,
-    /// Against a wall, or a dry crack.
+    /// Against a wall, a dry crack, or a closed pocket.
     Sealed,
 }
 
@@ -38,10 +41,13 @@ impl Pressures {
         let gauge_of = |face: &PixelFace| face.slot.map(|(slot, _)| liquids.gauge(slot));
         self.covers.clear();
         self.covers.extend(faces.iter().map(|face| match gauge_of(face) {
-            Some(gauge) if gauge.is_open() => Cover::Open,
+            Some(gauge) if gauge.is_open() && !gauge.is_crack() => Cover::Open,
             Some(gauge) if gauge.has_liquid() => Cover::Roofed,
             _ => Cover::Sealed,
         }));
+        for outline in outlines {
+            seal_pockets(&faces[outline.clone()], &mut self.covers[outline.clone()], centre, liquids);
+        }
         self.liquids.clear();
         for gauge in faces.iter().filter_map(gauge_of) {
             for liquid in gauge.liquids() {
@@ -75,6 +81,31 @@ impl Pressures {
             for ((pressure, face), head) in self.on_faces.iter_mut().zip(faces).zip(&self.heads) {
                 *pressure = pressure.max(density * (centre + face.arm.y - head));
             }
+        }
+    }
+}
+
+/// A body that leans on a slope shuts in some liquid, which then knows nothing of the depth at which it lies. Its own
+/// pressure would suck the body down, and shake it for ever as the gap at a corner opened and closed.
+fn seal_pockets(faces: &[PixelFace], covers: &mut [Cover], centre: f32, liquids: &Liquids) {
+    let count = covers.len();
+    if !covers.contains(&Cover::Open) {
+        return;
+    }
+    for before in 0..count {
+        if covers[before] != Cover::Sealed {
+            continue;
+        }
+        let after_seal = (before + 1..before + count).map(|index| index % count);
+        let length = after_seal.clone().take_while(|&index| covers[index] == Cover::Roofed).count();
+        let run = after_seal.take(length);
+        let highest = run.clone().map(|index| &faces[index]).min_by(|a, b| a.arm.y.total_cmp(&b.arm.y));
+        let is_closed = highest.is_some_and(|face| {
+            let level = face.slot.zip(face.wetting).map(|((slot, _), (liquid, _))| liquids.gauge(slot).level(liquid));
+            level.is_some_and(|level| (level - centre - face.arm.y).abs() <= POCKET_SLACK)
+        });
+        if is_closed && covers[(before + length + 1) % count] == Cover::Sealed {
+            run.for_each(|index| covers[index] = Cover::Sealed);
         }
     }
 }
