@@ -49,11 +49,18 @@ impl Rim {
         moved(self.pixel, self.outward)
     }
 
-    /// The pixel a little way in from here.
-    pub fn core(self, bitmap: &Bitmap) -> (i32, i32) {
-        let inward =
-            (1..=CORE_DEPTH).map(|depth| moved(self.pixel, (-depth * self.outward.0, -depth * self.outward.1)));
-        inward.take_while(|&(x, y)| bitmap.is_set(x, y)).last().unwrap_or(self.pixel)
+    /// The pixel a little way in from here. It is a corner or a tip that reaches into a wall, and straight in from one
+    /// of its sides is still in that wall. So the way also goes along the side, toward the centre of mass.
+    pub fn core(self, Shape { bitmap, centre, .. }: &Shape) -> (i32, i32) {
+        let inward = (-self.outward.0, -self.outward.1);
+        let along = (*centre - Vec2::centre_of(self.pixel.0, self.pixel.1)).cell();
+        let along = (along.0 * inward.1.abs(), along.1 * inward.0.abs());
+        let walk = |from: (i32, i32), (dx, dy): (i32, i32), depth: i32| {
+            let path = (1..=depth).map(|depth| moved(from, (depth * dx, depth * dy)));
+            path.take_while(|&(x, y)| bitmap.is_set(x, y)).last().unwrap_or(from)
+        };
+        let inside = walk(self.pixel, inward, CORE_DEPTH);
+        walk(inside, (along.0.signum(), along.1.signum()), (along.0 + along.1).abs().min(CORE_DEPTH))
     }
 
     /// The next side along the outline. `way` is 1 or -1.

@@ -205,7 +205,7 @@ impl Contour<'_> {
             }
             // Where something else reaches right into the body, the seam would lead through that.
             let is_open =
-                |next: &Rim| *next != rim && !self.is_other_solid(grid, self.cell_of(next.core(&self.shape.bitmap)));
+                |next: &Rim| *next != rim && self.is_clear(grid, [here, *next].map(|rim| rim.core(self.shape)));
             *end = Some(here.next(&self.shape.bitmap, *way)).filter(is_open);
         }
         None
@@ -213,11 +213,15 @@ impl Contour<'_> {
 
     /// The cell outside a place on the outline, if nothing else lies between it and the body's core.
     fn exit(&self, grid: &Grid, rim: Rim) -> Option<(i32, i32)> {
-        let [(x, y), core] = [rim.outside(), rim.core(&self.shape.bitmap)].map(|pixel| self.cell_of(pixel));
-        let mut between = Rect::new(x, y, 1, 1).union(Rect::new(core.0, core.1, 1, 1)).cells();
-        let is_clear =
-            !self.imprints[self.id].stamp.covers(x, y) && !between.any(|cell| self.is_other_solid(grid, cell));
-        is_clear.then_some((x, y))
+        let (x, y) = self.cell_of(rim.outside());
+        let is_bare = !self.imprints[self.id].stamp.covers(x, y);
+        (is_bare && self.is_clear(grid, [rim.outside(), rim.core(self.shape)])).then_some((x, y))
+    }
+
+    /// Whether nothing else lies in the box between two pixels. Looking at those two alone could step over a thin wall.
+    fn is_clear(&self, grid: &Grid, pixels: [(i32, i32); 2]) -> bool {
+        let [from, to] = pixels.map(|pixel| self.cell_of(pixel)).map(|(x, y)| Rect::new(x, y, 1, 1));
+        !from.union(to).cells().any(|cell| self.is_other_solid(grid, cell))
     }
 
     fn cell_of(&self, (x, y): (i32, i32)) -> (i32, i32) {
