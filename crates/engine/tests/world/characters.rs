@@ -349,3 +349,21 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_standing_jump_on_a_moving_platform_ends_where_it_began() {
+    for speed in [-60.0, 30.0, 90.0] {
+        let (mut world, hero) = (World::new(800, 120).unwrap(), sandcastle_engine::Character::new(8, 14));
+        let kinematic = sandcastle_engine::Motion::Kinematic;
+        let deck = world.add("steel", Area::rect(280, 100, 40, 6), |body| body.motion(kinematic).velocity(speed, 0.0));
+        let (mut position, mut velocity) = (Vec2::new(300.0, 100.0), Vec2::ZERO);
+        for step in 0..180 {
+            world.step();
+            velocity.y = if step == 20 { -80.0 } else { velocity.y };
+            let moved = world.move_character(&hero, position, velocity).unwrap();
+            (position, velocity) = (moved.position, moved.velocity);
+        }
+        assert!((position.x - world.body(deck).unwrap().position().x).abs() < 3.0, "{speed}: {position:?}");
+        assert_eq!((position.y, velocity), (100.0, Vec2::ZERO));
+    }
+}

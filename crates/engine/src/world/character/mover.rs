@@ -118,6 +118,7 @@ impl<'a> Mover<'a> {
         let (was_still, is_rising) = (self.velocity.y == 0.0, self.velocity.y < 0.0);
         // One that is rising stood on something only if it has not yet begun to.
         let carried = if is_rising && self.rest.y != 0.0 { Vec2::ZERO } else { self.ride() };
+        let was_aloft = !was_still && (self.rest.y != 0.0 || carried == Vec2::ZERO);
         self.give_way();
 
         let effort = self.feel_liquid();
@@ -147,6 +148,9 @@ impl<'a> Mover<'a> {
 
         if is_rising {
             self.velocity += Vec2::new(carried.x, carried.y.min(0.0));
+        } else if was_aloft && self.moved.floor.is_some() {
+            // It has landed, and from now on its velocity counts from the floor's.
+            self.velocity.x -= self.probe.carrier(self.cells).map_or(0.0, |(_, floor)| capped(floor, TOP_SPEED).x);
         }
         Effort { speed: effort.speed + carried.x, ..effort }
     }
