@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use super::raster::read_picture;
 use super::reader::Reader;
+use crate::base::area::Figure;
 use crate::base::cell::{Colour, NO_COLOUR};
 use crate::base::math::Rect;
 use crate::document::{Table, quoted};
@@ -32,9 +33,28 @@ pub(super) fn read(
             unpack(&rows, width as usize)?
         }
     };
-    let solids = areas.iter().filter(|(_, material)| *material != Material::AIR);
-    let bounds = solids.fold(Rect::EMPTY, |bounds, (area, _)| bounds.union(area.bounds()));
+    let key = if table.has("art") { "art" } else { "colours" };
+    if !areas.iter().any(|(_, material)| material.is_solid()) {
+        reader.warn(table, key, format!("{key}: only solids take paint, and this has none"));
+    } else if picture.colours().iter().all(|colour| colour[3] < OPAQUE_ALPHA) {
+        reader.warn(table, key, format!("{key}: it has no opaque pixel, so it paints nothing"));
+    }
+    let bounds = box_round(areas);
     Ok(Some(Art { at: table.get("at")?.unwrap_or([bounds.left, bounds.top]), picture }))
+}
+
+/// Without the margin that the bounds of a stroke have.
+pub(super) fn box_round(areas: &[(Area, Material)]) -> Rect {
+    let bounds_of = |area: &Area| match area.0 {
+        Figure::Line { from, to, radius } => {
+            let [x, y] = [0, 1].map(|axis| from[axis].min(to[axis]) - radius);
+            let [width, height] = [0, 1].map(|axis| (from[axis] - to[axis]).abs() + 2.0 * radius);
+            Area::rect(x, y, width, height).bounds()
+        }
+        _ => area.bounds(),
+    };
+    let solids = areas.iter().filter(|(_, material)| *material != Material::AIR);
+    solids.fold(Rect::EMPTY, |bounds, (area, _)| bounds.union(bounds_of(area)))
 }
 
 /// A colour, and how many pixels in a row have it.

@@ -136,3 +136,27 @@ fn bad_pictures_and_colours_are_refused_with_their_cause() {
         assert!(error.contains("a.toml") && error.contains('6') && error.contains(cause), "{error}");
     }
 }
+
+#[test]
+fn a_scenes_art_starts_at_the_corner_of_any_area() {
+    for area in ["rect = [4, 12, 16, 16]", "disc = [12, 20, 8]", "line = [10, 18, 14, 22, 6]"] {
+        for table in ["fill", "body"] {
+            let colours = "0000ff*16\\n".repeat(16);
+            let text = format!(
+                "version = 1\nsize = [40, 40]\n[[{table}]]\nmaterial = 'brick'\n{area}\ncolours = \"{colours}\""
+            );
+            let scene = Scene::parse("a.toml", text.as_bytes(), &Materials::builtin(), |_| unreachable!()).unwrap();
+            let colours = BTreeSet::from_iter(solid_colours(&scene.build().unwrap()));
+            assert_eq!(colours, BTreeSet::from([[0, 0, 255, 255]]), "{table} {area}");
+        }
+    }
+}
+
+#[test]
+fn the_kept_save_with_own_colours_opens_whole() {
+    let mut world = Save::from_bytes("kept", include_bytes!("../fixtures/save-v1-colours.sand")).unwrap().world;
+    world.run(10);
+    let colours = solid_colours(&world);
+    let count = |own: [u8; 4]| colours.iter().filter(|&&colour| colour == own).count();
+    assert_eq!([[1, 2, 3, 255], [4, 5, 6, 255], [7, 8, 9, 255]].map(count), [32; 3]);
+}

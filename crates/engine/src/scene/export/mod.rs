@@ -287,7 +287,8 @@ impl Writer<'_> {
                 self.words("do", "spawn");
                 self.properties(body);
                 if let Some(art) = &body.art {
-                    self.colours(body.bounds(), |x, y| art.get(x, y));
+                    let Rect { left, top, .. } = art::box_round(&body.parts);
+                    self.colours(Rect { left, top, ..body.bounds() }, |x, y| art.get(x, y));
                 }
                 for (area, material) in &body.parts {
                     self.line("[[action.parts]]");
