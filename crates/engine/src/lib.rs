@@ -12,6 +12,10 @@ struct Manual;
 struct CharactersPage;
 
 #[cfg(doctest)]
+#[doc = include_str!("../manual/drawing.md")]
+struct Drawing;
+
+#[cfg(doctest)]
 #[doc = include_str!("../manual/events.md")]
 struct EventsPage;
 
