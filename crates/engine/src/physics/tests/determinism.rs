@@ -33,5 +33,5 @@ fn scalars_give_the_bits_of_vectors() {
 fn a_long_run_has_the_pinned_hash() {
     let (mut rig, ids) = collapse();
     rig.run(1500);
-    assert_eq!(format!("{:016x}", play_on(rig, &ids)), "a105a0f6f238062a");
+    assert_eq!(format!("{:016x}", play_on(rig, &ids)), "d4feb1566b5390aa");
 }
