@@ -8,7 +8,7 @@ use super::props::{FERRY_ENDS, Ferry};
 
 #[derive(Clone, Copy)]
 enum Move {
-    /// To a column, jumping at whatever is in the way.
+    /// To a column, jumping at whatever is in the way, and over lava.
     Run(f32),
     Dig(f32),
     Dive(f32),
@@ -46,11 +46,20 @@ pub fn plugin(app: &mut App) {
     app.add_systems(FixedPreUpdate, steer);
 }
 
+/// The roof falls differently with any change to the cave, and may leave puddles on its slabs.
+fn is_hot_ahead(world: &engine::World, soles: engine::Vec2, way: f32) -> bool {
+    let (x, y) = ((soles.x + 6.0 * way) as i32, soles.y as i32);
+    let mut below = (y - 4..y + 24).map(|y| world.matter_at(x, y).0);
+    let ground = below.find(|material| !matches!(material.kind(), engine::Kind::Air | engine::Kind::Gas));
+    ground.is_some_and(|ground| world.materials().get(ground).hot)
+}
+
 fn steer(
     mut progress: Local<Progress>,
     mut controls: ResMut<Controls>,
     miner: Single<(&Transform, &CharacterState), With<Miner>>,
     ferry: Single<&Transform, With<Ferry>>,
+    world: Res<Sandcastle>,
 ) {
     let (x, state) = (miner.0.translation.x, miner.1);
     let was_jumping = std::mem::take(&mut *controls).jump;
@@ -62,7 +71,8 @@ fn steer(
             }
             controls.stick = vec2(progress.way, if matches!(step, Move::Dive(_)) { -1.0 } else { 0.0 });
             controls.dig = matches!(step, Move::Dig(_));
-            let wants_up = matches!(step, Move::Leap(_)) || (matches!(step, Move::Run(_)) && state.wall.is_some());
+            let is_barred = state.wall.is_some() || is_hot_ahead(&world, state.position, progress.way);
+            let wants_up = matches!(step, Move::Leap(_)) || (matches!(step, Move::Run(_)) && is_barred);
             controls.jump = if was_jumping { state.velocity.y < 0.0 && state.floor.is_none() } else { wants_up };
             (goal - x) * progress.way <= 0.0
         }
