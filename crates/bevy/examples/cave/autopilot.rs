@@ -28,7 +28,7 @@ const ROUTE: &[Move] = {
         Run(545.0), Dig(720.0), Run(745.0), Bomb, Wait(110),
         Run(1470.0), Dive(1620.0), Run(2140.0), Wait(60),
         Dig(2092.0), Run(2150.0), Wait(360), Run(3070.0),
-        Dig(3099.0), Run(3030.0), Wait(240), Run(3250.0), Leap(3350.0),
+        Dig(3099.0), Run(3030.0), Wait(300), Run(3250.0), Leap(3350.0),
         Run(3580.0), AwaitFerry(0), Leap(3625.0), Wait(30), AwaitFerry(1), Leap(3800.0), Run(3950.0),
     ]
 };

@@ -37,7 +37,7 @@ pub const LEDGES: &[[i32; 3]] = &[
 ];
 /// Water and lava: a material, two columns and the row of the surface.
 const POOLS: [(&str, i32, i32, i32); 4] =
-    [("water", 1340, 1830, 810), ("lava", 2205, 2580, 1050), ("lava", 3118, 3326, 1426), ("lava", 3590, 3780, 1644)];
+    [("water", 1340, 1830, 810), ("lava", 2205, 2580, 1050), ("lava", 3118, 3326, 1433), ("lava", 3590, 3780, 1644)];
 
 /// The rows of the ceiling and of the floor in a column.
 pub fn passage(x: i32) -> (i32, i32) {
