@@ -26,7 +26,10 @@ fn main() -> Result<(), Box<dyn Error>> {
             let trial = read()?;
             trial.run(&mut box2d::Box2d::new(&trial))
         }
-        Some("box2d-version") => return Ok(print!("{}", box2d::version())),
+        Some("box2d-version") => {
+            print!("{}", box2d::version());
+            return Ok(());
+        }
         _ => return Err("name an engine: rapier or box2d".into()),
     };
     Ok(serde_json::to_writer(io::stdout().lock(), &outcome)?)
