@@ -1,92 +1,74 @@
-//! The files behind the assets: those built in, and a folder that `assets_manager` watches.
+//! The files behind the assets: those built in, and a folder that is laid over them.
 
 use std::collections::BTreeMap;
-use std::io::ErrorKind;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::{Component, Path, PathBuf};
 
-use assets_manager::source::{DirEntry, FileSystem, RawEmbedded, Source, embed};
-use assets_manager::{Asset, AssetCache, BoxedError, SharedString};
+use include_dir::{Dir, include_dir};
 use sandcastle_engine::Materials;
 
-use super::MATERIALS;
-use crate::platform;
+pub const MATERIALS: &str = "materials.toml";
+/// What editors and version control leave about.
+const BACKUP_ENDINGS: [&str; 5] = ["~", "#", ".bak", ".orig", ".swp"];
 
-static EMBEDDED: RawEmbedded<'static> = embed!("assets");
+static EMBEDDED: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets");
 
 /// Every built-in file, by its path.
 pub fn builtin() -> BTreeMap<String, &'static [u8]> {
-    let files = EMBEDDED.files.iter().map(|&((id, extension), bytes)| (path_of(id, extension), bytes));
-    files.chain([(MATERIALS.to_owned(), Materials::BUILTIN_TOML.as_bytes())]).collect()
-}
-
-/// `assets_manager` parts folders with dots.
-fn path_of(id: &str, extension: &str) -> String {
-    format!("{}.{extension}", id.replace('.', "/"))
-}
-
-/// A file's bytes, none if it is absent, or why it cannot be read.
-pub type Content = Result<Option<Arc<[u8]>>, String>;
-
-/// Loading one never fails, so that an absent or unreadable file is watched too.
-struct File(Content);
-
-impl Asset for File {
-    fn load(cache: &AssetCache, name: &SharedString) -> Result<Self, BoxedError> {
-        let (id, extension) = name.rsplit_once('.').unwrap_or((name, ""));
-        let path =
-            cache.downcast_raw_source::<FileSystem>().map(|folder| folder.path_of(DirEntry::File(id, extension)));
-        let size = path.and_then(|path| path.metadata().ok()).map_or(0, |file| file.len());
-        if let Err(problem) = platform::check_file_size(size) {
-            return Ok(Self(Err(problem)));
-        }
-        Ok(Self(match cache.source().read(id, extension) {
-            Ok(content) => Ok(Some(content.as_ref().into())),
-            Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
-            Err(error) => Err(format!("cannot read it: {error}")),
-        }))
+    let mut files = BTreeMap::from([(MATERIALS.to_owned(), Materials::BUILTIN_TOML.as_bytes())]);
+    let mut folders = vec![&EMBEDDED];
+    while let Some(folder) = folders.pop() {
+        folders.extend(folder.dirs());
+        files.extend(folder.files().map(|file| (file.path().to_string_lossy().into_owned(), file.contents())));
     }
+    files.retain(|path, _| !path.split('/').any(is_litter));
+    files
 }
 
+/// Whether a program left this name about, and no person chose it.
+pub fn is_litter(name: &str) -> bool {
+    name.starts_with('.') || BACKUP_ENDINGS.iter().any(|ending| name.ends_with(ending))
+}
+
+/// Whether a file of this name joins its folder's list. A copy such as `01.old.toml` would renumber a campaign.
+pub fn is_listed(name: &str) -> bool {
+    let Some((stem, endings)) = name.split_once('.') else { return false };
+    let is_numbered_copy = stem.parse::<u32>().is_ok() && endings.contains('.');
+    endings.rsplit('.').next() == Some("toml") && !is_litter(name) && !is_numbered_copy
+}
+
+#[derive(Clone)]
 pub struct Folder {
     root: PathBuf,
-    cache: AssetCache,
+    materials: PathBuf,
 }
 
 impl Folder {
-    pub fn open(root: &Path, is_watched: bool) -> Result<Self, String> {
-        let source =
-            FileSystem::new(root).map_err(|error| format!("{}: cannot read this folder: {error}", root.display()))?;
-        let cache =
-            if is_watched { AssetCache::with_source(source) } else { AssetCache::without_hot_reloading(source) };
-        Ok(Self { root: root.to_owned(), cache })
+    pub fn open(root: &Path) -> Result<Self, String> {
+        root.read_dir().map_err(|error| format!("{}: cannot read this folder: {error}", root.display()))?;
+        Ok(Self { root: root.to_owned(), materials: root.join(MATERIALS) })
+    }
+
+    /// In a checkout the materials lie with the engine.
+    pub fn in_checkout(checkout: &Path) -> Option<Self> {
+        let materials = checkout.join("crates/engine").join(MATERIALS);
+        Some(Self { materials, ..Self::open(&checkout.join("assets")).ok()? })
     }
 
     pub fn root(&self) -> &Path {
         &self.root
     }
 
-    /// The latest save. The same save gives the same `Arc`.
-    pub fn read(&self, path: &str) -> Content {
-        let content = match self.cache.load::<File>(&path.replace('/', ".")) {
-            Ok(file) => file.read().0.clone(),
-            Err(error) => Err(error.to_string()),
-        };
-        content.map_err(|problem| format!("{}: {problem}", self.root.join(path).display()))
+    /// Where an asset would be. A level names its own pictures, so a path that leads out of the folder has no place.
+    pub fn place_of(&self, path: &str) -> Option<PathBuf> {
+        let stays_inside = Path::new(path).components().all(|part| matches!(part, Component::Normal(_)));
+        stays_inside.then(|| if path == MATERIALS { self.materials.clone() } else { self.root.join(path) })
     }
 
     pub fn list(&self, folder: &str) -> Vec<String> {
-        let mut paths = Vec::new();
         // Most folders replace only a few files, and lack the other subfolders.
-        let _ = self.cache.source().read_dir(&folder.replace('/', "."), &mut |entry| {
-            // Editors leave copies such as `01.toml~` and `01.toml.bak` about.
-            if let DirEntry::File(id, extension) = entry
-                && !extension.is_empty()
-                && extension.chars().all(char::is_alphanumeric)
-            {
-                paths.push(path_of(id, extension));
-            }
-        });
-        paths
+        let entries = self.root.join(folder).read_dir().into_iter().flatten().flatten();
+        let files = entries.filter(|entry| entry.path().is_file());
+        let names = files.filter_map(|file| file.file_name().into_string().ok()).filter(|name| is_listed(name));
+        names.map(|name| format!("{folder}/{name}")).collect()
     }
 }

@@ -13,17 +13,17 @@ use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
-use std::sync::Arc;
 
-use folder::{Content, Folder};
+use folder::Folder;
+pub use folder::MATERIALS;
 use sandcastle_engine::{Document, Event, Materials, World, decode_text};
 use serde::de::{DeserializeOwned, IgnoredAny};
+use watched_file::Content;
 pub use watched_file::WatchedFile;
 
 use crate::platform;
 use crate::shell::ui::Sprite;
 
-pub const MATERIALS: &str = "materials.toml";
 pub const SKIES: &str = "skies.toml";
 
 /// Paths are below `assets/`, such as `levels/01.toml`. Clones share everything.
@@ -33,16 +33,17 @@ pub struct Assets(Rc<Shared>);
 struct Shared {
     builtin: BTreeMap<String, &'static [u8]>,
     folder: Option<Folder>,
+    is_watched: bool,
     files: RefCell<BTreeMap<String, File>>,
     problems: RefCell<BTreeMap<String, String>>,
     /// Those that the user has not yet been shown.
     warnings: RefCell<Vec<String>>,
-    /// In a checkout the materials lie with the engine, outside the watched folder.
-    engine_materials: RefCell<Option<WatchedFile>>,
 }
 
 /// A file that has been asked for.
 struct File {
+    /// None without a folder.
+    source: Option<WatchedFile>,
     /// The folder's version, as of this step.
     content: Content,
     has_changed: bool,
@@ -52,33 +53,29 @@ struct File {
 
 impl Assets {
     pub fn builtin() -> Self {
-        Self::over(None)
+        Self::over(None, false)
     }
 
     /// Lays a folder, if one is given, over the built-in files.
     pub fn open(folder: Option<&Path>) -> Result<Self, String> {
         let Some(root) = folder else { return Ok(Self::builtin()) };
-        let assets = Self::over(Some(Folder::open(root, false)?));
+        let assets = Self::over(Some(Folder::open(root)?), false);
         assets.materials();
         assets.check().map(|()| assets)
     }
 
     /// The same assets, following saves. Without a folder, a game that runs from a checkout follows that.
     pub fn watched(&self) -> Self {
-        let checkout = platform::checkout().filter(|_| self.0.folder.is_none());
-        let root = self.0.folder.as_ref().map(|folder| folder.root().to_owned()).or(checkout.map(|c| c.join("assets")));
-        let Some(Ok(folder)) = root.map(|root| Folder::open(&root, true)) else { return self.clone() };
-        let assets = Self::over(Some(folder));
-        assets.0.engine_materials.replace(checkout.map(|c| WatchedFile::new(c.join("crates/engine").join(MATERIALS))));
-        assets
+        let folder = self.0.folder.clone().or_else(|| Folder::in_checkout(platform::checkout()?));
+        folder.map_or_else(|| self.clone(), |folder| Self::over(Some(folder), true))
     }
 
-    fn over(folder: Option<Folder>) -> Self {
-        let (files, problems, engine_materials) = Default::default();
+    fn over(folder: Option<Folder>, is_watched: bool) -> Self {
+        let (files, problems) = Default::default();
         let builtin = folder::builtin();
         let warnings =
             folder.iter().flat_map(|folder| strays::find(folder.root(), &builtin)).collect::<Vec<_>>().into();
-        Self(Rc::new(Shared { builtin, folder, files, problems, warnings, engine_materials }))
+        Self(Rc::new(Shared { builtin, folder, is_watched, files, problems, warnings }))
     }
 
     /// Every built-in file, by its path.
@@ -145,12 +142,18 @@ impl Assets {
         }
     }
 
-    /// The paths of the files directly in a folder, sorted.
+    /// The paths of the TOML files directly in a folder, sorted.
     pub fn list(&self, folder: &str) -> Vec<String> {
         let builtin =
             self.0.builtin.keys().filter(|path| path.rsplit_once('/').is_some_and(|(parent, _)| parent == folder));
         let added = self.0.folder.iter().flat_map(|over| over.list(folder));
-        builtin.cloned().chain(added).collect::<BTreeSet<_>>().into_iter().collect()
+        builtin
+            .filter(|path| path.ends_with(".toml"))
+            .cloned()
+            .chain(added)
+            .collect::<BTreeSet<_>>()
+            .into_iter()
+            .collect()
     }
 
     /// `ui/star` is the table `star` in `sprites/ui.toml`.
@@ -185,7 +188,7 @@ impl Assets {
         self.parsed(MATERIALS, parse).map_or_else(|_| Materials::builtin(), Rc::unwrap_or_clone)
     }
 
-    /// True for the one step after the file was saved.
+    /// True for the one step after the file was saved or removed.
     pub fn changed(&self, path: &str) -> bool {
         self.with_file(path, |file| file.has_changed)
     }
@@ -196,16 +199,14 @@ impl Assets {
 
     /// Takes in what has been saved since the last step.
     pub fn refresh(&self) {
-        let Some(folder) = &self.0.folder else { return };
+        if !self.0.is_watched {
+            return;
+        }
         for (path, file) in self.0.files.borrow_mut().iter_mut() {
-            let content = match self.0.engine_materials.borrow_mut().as_mut().filter(|_| path == MATERIALS) {
-                Some(watched) => watched.poll().map_or(file.content.clone(), |bytes| Ok(Some(bytes.into()))),
-                None => folder.read(path),
-            };
-            let is_same_save = matches!((&content, &file.content), (Ok(Some(a)), Ok(Some(b))) if Arc::ptr_eq(a, b));
-            file.has_changed = !is_same_save && content != file.content;
-            file.content = content;
-            if file.has_changed {
+            let change = file.source.as_mut().and_then(WatchedFile::next_change).filter(|new| *new != file.content);
+            file.has_changed = change.is_some();
+            if let Some(content) = change {
+                file.content = content;
                 file.values.values_mut().for_each(|(_, is_current)| *is_current = false);
                 // Whoever reads it next reports what is still wrong, and nobody may.
                 self.report(path, None);
@@ -264,11 +265,15 @@ impl Assets {
     }
 
     fn with_file<R>(&self, path: &str, look: impl FnOnce(&mut File) -> R) -> R {
-        look(self.0.files.borrow_mut().entry(path.to_owned()).or_insert_with(|| File {
-            content: self.0.folder.as_ref().map_or(Ok(None), |folder| folder.read(path)),
-            has_changed: false,
-            values: BTreeMap::new(),
+        look(self.0.files.borrow_mut().entry(path.to_owned()).or_insert_with(|| {
+            let source = self.place_of(path).map(WatchedFile::new);
+            let content = source.as_ref().map_or(Ok(None), WatchedFile::read);
+            File { source, content, has_changed: false, values: BTreeMap::new() }
         }))
+    }
+
+    fn place_of(&self, path: &str) -> Option<PathBuf> {
+        self.0.folder.as_ref()?.place_of(path)
     }
 
     fn builtin_file(&self, path: &str) -> Result<&'static [u8], String> {
@@ -276,11 +281,7 @@ impl Assets {
     }
 
     fn shown_name(&self, path: &str) -> String {
-        match (&*self.0.engine_materials.borrow(), &self.0.folder) {
-            (Some(watched), _) if path == MATERIALS => watched.path().display().to_string(),
-            (_, Some(folder)) => folder.root().join(path).display().to_string(),
-            (_, None) => path.to_owned(),
-        }
+        self.place_of(path).map_or_else(|| path.to_owned(), |place| place.display().to_string())
     }
 }
 

@@ -6,12 +6,11 @@ use std::path::Path;
 use sandcastle_engine::Document;
 use serde::de::IgnoredAny;
 
+use super::folder::{is_listed, is_litter};
 use crate::platform;
 
 /// Any file of these folders is offered to the player.
 const OPEN_FOLDERS: [&str; 3] = ["levels", "puzzles", "scenes"];
-/// What editors and version control leave about.
-const BACKUP_ENDINGS: [&str; 5] = ["~", "#", ".bak", ".orig", ".swp"];
 /// The folder may be a whole home.
 const MOST_ENTRIES: usize = 500;
 
@@ -29,7 +28,7 @@ pub fn find(root: &Path, builtin: &BTreeMap<String, &[u8]>) -> Vec<String> {
 fn names_in(folder: &Path) -> Vec<String> {
     let entries = folder.read_dir().into_iter().flatten().flatten().take(MOST_ENTRIES);
     let mut names: Vec<String> = entries.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect();
-    names.retain(|name| !name.starts_with('.') && !BACKUP_ENDINGS.iter().any(|ending| name.ends_with(ending)));
+    names.retain(|name| !is_litter(name));
     names.sort();
     names
 }
@@ -38,7 +37,7 @@ fn names_in(folder: &Path) -> Vec<String> {
 fn advice(root: &Path, path: &str, builtin: &BTreeMap<String, &[u8]>) -> Option<String> {
     let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
     let is_text = name.to_lowercase().contains(".toml") || name.to_lowercase().ends_with(".txt") || !name.contains('.');
-    let is_added = OPEN_FOLDERS.contains(&folder) && name.ends_with(".toml") && name.matches('.').count() == 1;
+    let is_added = OPEN_FOLDERS.contains(&folder) && is_listed(name);
     if builtin.contains_key(path) || !is_text || !root.join(path).is_file() {
         return None;
     }
@@ -49,6 +48,8 @@ fn advice(root: &Path, path: &str, builtin: &BTreeMap<String, &[u8]>) -> Option<
     let namesakes: Vec<&str> = builtin.keys().map(String::as_str).filter(|known| stem(known) == stem(path)).collect();
     let same_folder = namesakes.iter().find(|known| known.rsplit_once('/').unwrap_or_default().0 == folder);
     match (same_folder, is_added) {
+        // `dam.v2.toml` is a scene of its own, but `1.toml` and `dam.toml.toml` were meant to replace one.
+        (_, true) if name.matches('.').count() > 1 && !name.ends_with(".toml.toml") => None,
         (Some(known), _) => Some(format!("did you mean {known}?")),
         (None, true) => None,
         // A scene may lie anywhere, to be named on the command line.
