@@ -21,6 +21,14 @@ pub trait Surface {
 
     fn can_fill_screen(&self) -> bool;
 
+    fn fill_screen(&self, window: &Window, fills: bool) {
+        window.set_fullscreen(fills.then_some(Fullscreen::Borderless(None)));
+    }
+
+    fn fills_screen(&self, window: &Window) -> bool {
+        window.fullscreen().is_some()
+    }
+
     fn show(&mut self, frame: Frame) -> Result<(), Box<dyn std::error::Error>>;
 }
 
@@ -52,6 +60,11 @@ impl Session {
         }
     }
 
+    /// Whether this is the user asking for the clipboard's text.
+    pub fn is_paste(&self, event: &WindowEvent) -> bool {
+        self.translator.is_paste(event)
+    }
+
     /// Takes the steps that are due. Returns whether there were any, and the time until the next.
     pub fn tick(&mut self) -> (bool, Duration) {
         let now = Instant::now();
@@ -68,7 +81,6 @@ impl Session {
             return Ok(());
         }
         let frame = self.app.frame();
-        self.window.pre_present_notify();
         self.surface.show(frame).map_err(|error| format!("cannot draw in the window: {error}"))
     }
 
@@ -89,10 +101,10 @@ impl Session {
     /// The setting leads, unless the user has just changed the window by the system's own means.
     fn follow_full_screen(&mut self) {
         let [asked, was] = self.full_screen;
-        let (wanted, is) = (self.app.full_screen(), self.window.fullscreen().is_some());
+        let (wanted, is) = (self.app.full_screen(), self.surface.fills_screen(&self.window));
         *wanted &= self.surface.can_fill_screen();
         if *wanted != asked {
-            self.window.set_fullscreen(wanted.then_some(Fullscreen::Borderless(None)));
+            self.surface.fill_screen(&self.window, *wanted);
         } else if is != was {
             *wanted = is;
         }

@@ -18,8 +18,10 @@ impl Cpu {
     pub fn show(&mut self, frame: Frame) -> Result<(), Box<dyn Error>> {
         let [Some(width), Some(height)] = frame.viewport.window.map(NonZeroU32::new) else { return Ok(()) };
         self.0.resize(width, height)?;
+        let window = self.0.window().clone();
         let mut buffer = self.0.buffer_mut()?;
         enlarge(frame, &mut buffer);
+        window.pre_present_notify();
         Ok(buffer.present()?)
     }
 }

@@ -1,27 +1,27 @@
 //! The window on a desktop, and its loop of events.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use winit::application::ApplicationHandler;
 use winit::dpi::{LogicalSize, PhysicalSize};
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
+use winit::raw_window_handle::{HasDisplayHandle, RawDisplayHandle};
 use winit::window::{Window, WindowId};
 
-use super::files::read_file;
 use super::renderer::Renderer;
-use crate::platform::event::{DroppedFile, Event};
+use super::{clipboard, file_dialog};
+use crate::platform::event::Event;
 use crate::platform::interface::Application;
 use crate::platform::session::Session;
 
 pub const CAN_QUIT: bool = true;
 
-/// What came of the file dialog, from its thread.
-static PICKED: Mutex<Option<Event>> = Mutex::new(None);
-/// A dialog that could not open looks like one that was cancelled, but nobody cancels this soon.
-const QUICKEST_CANCEL: Duration = Duration::from_millis(400);
+/// On Wayland, winit sends no redraw until the last frame has been shown. If that frame was lost on its way, none ever
+/// comes, so one is drawn unasked after this long.
+const LONGEST_WAIT_FOR_REDRAW: Duration = Duration::from_secs(1);
 
 /// A connection to the desktop. A program can make only one.
 pub struct Display(EventLoop<()>);
@@ -29,16 +29,23 @@ pub struct Display(EventLoop<()>);
 impl Display {
     /// The error says why there is none.
     pub fn connect() -> Result<Self, String> {
+        let builder = &mut EventLoop::builder();
         #[cfg(target_os = "linux")]
-        check_linux_desktop()?;
+        super::linux::choose_desktop(builder)?;
         // winit's own message is mostly a place in its source.
-        EventLoop::new().map(Self).map_err(|error| error.to_string().rsplit(": ").next().unwrap_or_default().to_owned())
+        builder.build().map(Self).map_err(|error| error.to_string().rsplit(": ").next().unwrap_or_default().to_owned())
     }
 
     /// Runs the game in a window until that closes.
     pub fn play(self, app: impl Application + 'static) -> Result<(), String> {
         let status_file = std::env::var_os("SANDCASTLE_STATUS").map(PathBuf::from);
-        let mut handler = Handler { waiting: Some(Box::new(app)), session: None, status_file, outcome: Ok(()) };
+        let mut handler = Handler {
+            waiting: Some(Box::new(app)),
+            session: None,
+            last_drawn: Instant::now(),
+            status_file,
+            outcome: Ok(()),
+        };
         self.0.run_app(&mut handler).map_err(|error| format!("the window failed: {error}"))?;
         handler.outcome
     }
@@ -52,59 +59,36 @@ pub fn play(app: impl Application + 'static) -> Result<(), String> {
         .play(app)
 }
 
-/// winit panics if it cannot load a keyboard library, so look first.
-#[cfg(target_os = "linux")]
-fn check_linux_desktop() -> Result<(), String> {
-    let is_set = |name: &str| std::env::var_os(name).is_some_and(|value| !value.is_empty());
-    let is_wayland = is_set("WAYLAND_DISPLAY") || is_set("WAYLAND_SOCKET");
-    if !is_wayland && !is_set("DISPLAY") {
-        Err("neither DISPLAY nor WAYLAND_DISPLAY is set".to_owned())
-    } else if xkbcommon_dl::xkbcommon_option().is_none() {
-        Err("the library libxkbcommon is not installed".to_owned())
-    } else if !is_wayland && xkbcommon_dl::x11::xkbcommon_x11_option().is_none() {
-        Err("the library libxkbcommon-x11 is not installed".to_owned())
-    } else {
-        Ok(())
-    }
-}
-
-pub fn pick_file() {
-    // macOS wants the dialog made on the main thread; waiting for it there would stop the game.
-    let choice = rfd::AsyncFileDialog::new().set_title("Open in Sandcastle").pick_file();
-    let asked = Instant::now();
-    std::thread::spawn(move || {
-        let event = match pollster::block_on(choice) {
-            Some(file) => dropped(file.path().to_owned()),
-            None if asked.elapsed() >= QUICKEST_CANCEL => return,
-            None => Event::File(Err("This desktop has no file dialog. Drop the file on the window.".to_owned())),
-        };
-        if let Ok(mut picked) = PICKED.lock() {
-            *picked = Some(event);
-        }
-    });
-}
-
-fn dropped(path: PathBuf) -> Event {
-    let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    Event::File(read_file(&path).map(|bytes| DroppedFile { name, bytes, path: Some(path) }))
-}
-
 struct Handler {
     /// The game, until there is a window for it.
     waiting: Option<Box<dyn Application>>,
     session: Option<Session>,
+    last_drawn: Instant,
     /// Where a test wants the game's status written after each frame.
     status_file: Option<PathBuf>,
     outcome: Result<(), String>,
 }
 
+impl Handler {
+    fn draw(&mut self) {
+        let Some(session) = &mut self.session else { return };
+        self.outcome = session.draw().and_then(|()| write_status(self.status_file.as_deref(), session));
+        self.last_drawn = Instant::now();
+    }
+}
+
 impl ApplicationHandler for Handler {
     fn resumed(&mut self, events: &ActiveEventLoop) {
         let Some(app) = self.waiting.take() else { return };
+        let is_wayland = events.display_handle().is_ok_and(|it| matches!(it.as_raw(), RawDisplayHandle::Wayland(_)));
+        // winit reports no dropped files on Wayland.
+        file_dialog::set_takes_drops(!is_wayland);
+        clipboard::connect(events);
         match open_window(events) {
             Ok(window) => {
                 let window = Arc::new(window);
-                self.session = Some(Session::new(app, window.clone(), Box::new(Renderer::new(window))));
+                let renderer = Renderer::new(window.clone(), is_wayland);
+                self.session = Some(Session::new(app, window, Box::new(renderer)));
             }
             Err(error) => self.outcome = Err(format!("cannot open a window: {error}")),
         }
@@ -113,9 +97,10 @@ impl ApplicationHandler for Handler {
     fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         let Some(session) = &mut self.session else { return };
         match event {
-            WindowEvent::DroppedFile(path) => session.app.event(dropped(path)),
-            WindowEvent::RedrawRequested => {
-                self.outcome = session.draw().and_then(|()| write_status(self.status_file.as_deref(), session));
+            WindowEvent::DroppedFile(path) => session.app.event(file_dialog::opened(path)),
+            WindowEvent::RedrawRequested => self.draw(),
+            event if session.is_paste(&event) => {
+                session.app.event(clipboard::paste().map_or_else(|problem| Event::File(Err(problem)), Event::Text));
             }
             event => session.handle(event),
         }
@@ -127,7 +112,7 @@ impl ApplicationHandler for Handler {
         else {
             return events.exit();
         };
-        if let Some(event) = PICKED.lock().ok().and_then(|mut picked| picked.take()) {
+        if let Some(event) = file_dialog::take_picked() {
             session.app.event(event);
         }
         let (has_stepped, wait) = session.tick();
@@ -135,6 +120,9 @@ impl ApplicationHandler for Handler {
             session.window.request_redraw();
         }
         events.set_control_flow(ControlFlow::wait_duration(wait));
+        if self.last_drawn.elapsed() > LONGEST_WAIT_FOR_REDRAW {
+            self.draw();
+        }
     }
 
     /// Cmd+Q on macOS comes straight here, with no request to close the window.

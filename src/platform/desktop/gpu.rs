@@ -4,6 +4,7 @@
 //! and it centres the canvas between black bars.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use wgpu::CurrentSurfaceTexture as Acquired;
 use wgpu::TextureFormat::{Bgra8Unorm, Rgba8Unorm};
@@ -15,6 +16,7 @@ use crate::platform::viewport::Viewport;
 type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 
 pub struct Gpu {
+    window: Arc<Window>,
     surface: wgpu::Surface<'static>,
     configuration: wgpu::SurfaceConfiguration,
     device: wgpu::Device,
@@ -22,6 +24,8 @@ pub struct Gpu {
     pipeline: wgpu::RenderPipeline,
     /// None when the surface must be set up again.
     fitted: Option<Fitted>,
+    alarm: Alarm,
+    has_drawn: bool,
 }
 
 /// What depends on the window's size.
@@ -31,47 +35,70 @@ struct Fitted {
     binding: wgpu::BindGroup,
 }
 
+/// wgpu tells of faults only through callbacks, and panics where there is none.
+#[derive(Clone, Default)]
+struct Alarm(Arc<AtomicBool>);
+
+impl Alarm {
+    fn on(device: &wgpu::Device) -> Self {
+        let alarm = Self::default();
+        let (error, loss) = (alarm.clone(), alarm.clone());
+        device.on_uncaptured_error(Arc::new(move |_| error.0.store(true, Ordering::Relaxed)));
+        device.set_device_lost_callback(move |_, _| loss.0.store(true, Ordering::Relaxed));
+        alarm
+    }
+
+    fn check(&self) -> Outcome {
+        if self.0.load(Ordering::Relaxed) { Err("the GPU has failed".into()) } else { Ok(()) }
+    }
+}
+
 impl Gpu {
-    pub async fn new(window: Arc<Window>) -> Outcome<Self> {
+    pub async fn new(window: Arc<Window>, present_mode: wgpu::PresentMode) -> Outcome<Self> {
         let instance = wgpu::Instance::new(wgpu::InstanceDescriptor {
             backends: wgpu::Backends::from_env().unwrap_or(wgpu::Backends::PRIMARY),
             flags: wgpu::InstanceFlags::empty(),
             ..wgpu::InstanceDescriptor::new_without_display_handle()
         });
-        let surface = instance.create_surface(window)?;
+        let surface = instance.create_surface(window.clone())?;
         let wanted = wgpu::RequestAdapterOptions { compatible_surface: Some(&surface), ..Default::default() };
         let adapter = instance.request_adapter(&wanted).await?;
         let limits = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
         let (device, queue) = adapter.request_device(&limits).await?;
-        // The default is to panic. A lasting fault shows when the next frame is asked for.
-        device.on_uncaptured_error(Arc::new(|_| {}));
+        let alarm = Alarm::on(&device);
 
         // A format without a gamma curve passes the canvas's bytes through unchanged.
         let format =
             surface.get_capabilities(&adapter).formats.into_iter().find(|f| [Bgra8Unorm, Rgba8Unorm].contains(f));
         let configuration = wgpu::SurfaceConfiguration {
             format: format.ok_or("the GPU has no 8-bit format")?,
-            present_mode: wgpu::PresentMode::AutoVsync,
+            present_mode,
             ..surface.get_default_config(&adapter, 1, 1).ok_or("the GPU cannot draw in this window")?
         };
         let pipeline = scaling_pipeline(&device, configuration.format);
-        Ok(Self { surface, configuration, device, queue, pipeline, fitted: None })
+        Ok(Self { window, surface, configuration, device, queue, pipeline, fitted: None, alarm, has_drawn: false })
+    }
+
+    pub fn has_drawn(&self) -> bool {
+        self.has_drawn
     }
 
     pub fn show(&mut self, Frame { rgba, viewport }: Frame) -> Outcome {
         let fitted = self.fitted.take().filter(|fitted| fitted.viewport == viewport);
         let fitted = fitted.map_or_else(|| self.resize(viewport), Ok)?;
-        match self.surface.get_current_texture() {
-            Acquired::Success(frame) => self.draw(rgba, &fitted, frame),
-            Acquired::Occluded | Acquired::Timeout => {}
-            Acquired::Suboptimal(frame) => {
-                self.draw(rgba, &fitted, frame);
-                return Ok(());
-            }
-            Acquired::Outdated => return Ok(()),
-            Acquired::Lost | Acquired::Validation => return Err("the GPU has failed".into()),
+        let (frame, still_fits) = match self.surface.get_current_texture() {
+            Acquired::Success(frame) => (Some(frame), true),
+            Acquired::Suboptimal(frame) => (Some(frame), false),
+            Acquired::Occluded | Acquired::Timeout => (None, true),
+            Acquired::Outdated => (None, false),
+            Acquired::Lost | Acquired::Validation => return Err("the GPU has lost the window".into()),
+        };
+        if let Some(frame) = frame {
+            self.draw(rgba, &fitted, frame);
+            self.alarm.check()?;
+            self.has_drawn = true;
         }
-        self.fitted = Some(fitted);
+        self.fitted = still_fits.then_some(fitted);
         Ok(())
     }
 
@@ -81,6 +108,8 @@ impl Gpu {
         }
         [self.configuration.width, self.configuration.height] = viewport.window;
         self.surface.configure(&self.device, &self.configuration);
+        // Asking a surface for a frame panics if it has never been configured with success.
+        self.alarm.check()?;
         let texture = self.device.create_texture(&wgpu::TextureDescriptor {
             label: None,
             size: wgpu::Extent3d { width: viewport.canvas[0], height: viewport.canvas[1], depth_or_array_layers: 1 },
@@ -117,6 +146,8 @@ impl Gpu {
         pass.draw(3 * viewport.scale..3 * viewport.scale + 3, 0..1);
         drop(pass);
         self.queue.submit([encoder.finish()]);
+        // Only now: on Wayland this holds back every redraw until a frame has been shown.
+        self.window.pre_present_notify();
         frame.present();
     }
 }

@@ -1,17 +1,23 @@
 //! Linux, macOS and Windows.
 
+mod clipboard;
 mod cpu;
 mod display;
+mod file_dialog;
 mod files;
 mod gpu;
+#[cfg(target_os = "linux")]
+mod linux;
 mod renderer;
-#[cfg_attr(target_os = "linux", path = "speaker_pulse.rs")]
-#[cfg_attr(not(target_os = "linux"), path = "speaker_cpal.rs")]
 mod speaker;
 mod store;
 mod write;
 
-pub use display::{CAN_QUIT, Display, pick_file, play};
+#[allow(unused_imports)]
+pub use clipboard::copy_text;
+pub use display::{CAN_QUIT, Display, play};
+#[allow(unused_imports)]
+pub use file_dialog::{pick_file, takes_drops};
 pub use files::{checkout, offer_file, read_file};
 pub use speaker::Speaker;
 pub use store::LocalStore;

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use super::synth::{Noise, Recipe, Voice, sane};
 use crate::platform::Sound;
 
-/// Past this the oldest give way. It also bounds what piles up when no device listens.
+/// Past this the oldest give way.
 const MOST_VOICES: usize = 48;
 
 /// Shared between the game and a sound device's thread.
@@ -14,7 +14,7 @@ pub struct Mixer(Arc<Mutex<State>>);
 
 #[derive(Default)]
 struct State {
-    /// Samples a second; 0 until a device listens.
+    /// Samples a second; 0 while no device listens.
     rate: u32,
     /// Each with its gain on the left and the right.
     voices: Vec<(Voice, [f32; 2])>,
@@ -40,7 +40,11 @@ impl Mixer {
 
 impl Sound for Mixer {
     fn set_rate(&self, rate: u32) {
-        self.state().rate = rate;
+        let mut state = self.state();
+        state.rate = rate;
+        if rate == 0 {
+            state.voices.clear();
+        }
     }
 
     fn render(&self, count: usize) -> Vec<[f32; 2]> {
@@ -95,6 +99,17 @@ mod tests {
         let cycles = frames.windows(2).filter(|pair| pair[0][1] > 0.0 && pair[1][1] <= 0.0).count();
         assert_eq!(cycles, 440);
         assert!(peak(&frames, 1) > 3.0 * peak(&frames, 0));
+    }
+
+    #[test]
+    fn sounds_do_not_wait_for_a_device_to_come_back() {
+        let (mixer, recipes) = (Mixer::default(), Assets::builtin().toml::<Recipes>(RECIPES));
+        for rate in [RATE, 0] {
+            mixer.set_rate(rate);
+            recipes.values().for_each(|recipe| mixer.start(recipe, 1.0, 0.0));
+        }
+        mixer.set_rate(RATE);
+        assert_eq!(peak(&mixer.render(RATE as usize), 0), 0.0);
     }
 
     #[test]

@@ -1,9 +1,11 @@
 //! From winit's events to the game's.
 
+mod keys;
+
 use sandcastle_engine::Vec2;
 use winit::dpi::PhysicalPosition;
-use winit::event::{self, KeyEvent, MouseScrollDelta, Touch, TouchPhase, WindowEvent};
-use winit::keyboard::{self, NamedKey, PhysicalKey};
+use winit::event::{self, Ime, KeyEvent, MouseScrollDelta, Touch, TouchPhase, WindowEvent};
+use winit::keyboard::{ModifiersState, NamedKey, PhysicalKey};
 
 use super::event::{Event, Key, MouseButton};
 
@@ -14,7 +16,7 @@ const PIXELS_PER_NOTCH: f32 = 100.0;
 pub struct Translator {
     /// What each held key meant when it went down. Shift may have changed that by the time it comes up.
     held: Vec<(PhysicalKey, Key)>,
-    is_shortcut: bool,
+    modifiers: ModifiersState,
 }
 
 impl Translator {
@@ -36,11 +38,14 @@ impl Translator {
                 TouchPhase::Cancelled => vec![Event::FingersCancelled],
             },
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => self.translate_key(event),
+            WindowEvent::Ime(Ime::Commit(text)) => vec![Event::Text(text.replace(char::is_control, ""))],
+            // An input method keeps all keys to itself while it composes, so no release would come.
+            WindowEvent::Ime(Ime::Preedit(text, _)) if !text.is_empty() => {
+                self.held.drain(..).map(|(_, key)| Event::KeyUp(key)).collect()
+            }
             WindowEvent::ModifiersChanged(modifiers) => {
-                let keys = modifiers.state();
-                // Windows reports AltGr, which types characters, as Ctrl and Alt together.
-                self.is_shortcut = (keys.control_key() && !keys.alt_key()) || keys.super_key();
-                vec![Event::Modifiers { shift: keys.shift_key(), ctrl: self.is_shortcut }]
+                self.modifiers = modifiers.state();
+                vec![Event::Modifiers { shift: self.modifiers.shift_key(), ctrl: self.is_shortcut() }]
             }
             WindowEvent::Focused(false) => {
                 *self = Self::default();
@@ -50,14 +55,26 @@ impl Translator {
         }
     }
 
+    pub fn is_paste(&self, event: &WindowEvent) -> bool {
+        let WindowEvent::KeyboardInput { event, is_synthetic: false, .. } = event else { return false };
+        let is_v = keys::meaning(&event.logical_key, event.physical_key) == Some(Key::Char('v'));
+        let is_insert = event.logical_key == NamedKey::Insert;
+        event.state.is_pressed() && (is_v && self.is_shortcut() || is_insert && self.modifiers.shift_key())
+    }
+
+    fn is_shortcut(&self) -> bool {
+        // Windows reports AltGr, which types characters, as Ctrl and Alt together.
+        (self.modifiers.control_key() && !self.modifiers.alt_key()) || self.modifiers.super_key()
+    }
+
     fn translate_key(&mut self, event: KeyEvent) -> Vec<Event> {
         let was = self.held.iter().position(|&(place, _)| place == event.physical_key).map(|at| self.held.remove(at).1);
         if !event.state.is_pressed() {
             return Vec::from_iter(was.map(Event::KeyUp));
         }
-        let key = was.or_else(|| key(&event.logical_key));
+        let key = was.or_else(|| keys::meaning(&event.logical_key, event.physical_key));
         self.held.extend(key.map(|key| (event.physical_key, key)));
-        let text = event.text.filter(|text| !self.is_shortcut && !text.contains(char::is_control));
+        let text = event.text.filter(|text| !self.is_shortcut() && !text.contains(char::is_control));
         // macOS reports no release of a key that went down under Command, so each stroke stands alone.
         let release = key.filter(|_| was.is_some() && !event.repeat).map(Event::KeyUp);
         release
@@ -81,28 +98,16 @@ fn mouse_button(button: event::MouseButton) -> Option<MouseButton> {
     }
 }
 
-fn key(key: &keyboard::Key) -> Option<Key> {
-    use NamedKey::{F1, F2, F3, F4, F5, F6, F7, F8, F9, F10, F11, F12};
-    let named = match key {
-        keyboard::Key::Character(text) => return text.chars().flat_map(char::to_lowercase).next().map(Key::Char),
-        keyboard::Key::Named(named) => named,
-        _ => return None,
-    };
-    Some(match named {
-        NamedKey::Space => Key::Space,
-        NamedKey::Enter => Key::Enter,
-        NamedKey::Escape => Key::Escape,
-        NamedKey::Tab => Key::Tab,
-        NamedKey::Backspace => Key::Backspace,
-        NamedKey::Delete => Key::Delete,
-        NamedKey::ArrowLeft => Key::Left,
-        NamedKey::ArrowRight => Key::Right,
-        NamedKey::ArrowUp => Key::Up,
-        NamedKey::ArrowDown => Key::Down,
-        NamedKey::Home => Key::Home,
-        NamedKey::End => Key::End,
-        NamedKey::PageUp => Key::PageUp,
-        NamedKey::PageDown => Key::PageDown,
-        other => Key::F([F1, F2, F3, F4, F5, F6, F7, F8, F9, F10, F11, F12].iter().position(|f| f == other)? as u8 + 1),
-    })
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_input_method_types_only_what_it_commits_and_leaves_no_key_held() {
+        let held = vec![(winit::keyboard::KeyCode::ArrowLeft.into(), Key::Left)];
+        let mut translator = Translator { held, ..Translator::default() };
+        let composing = [Ime::Enabled, Ime::Preedit("´".into(), None), Ime::Commit("é\r".into()), Ime::Disabled];
+        let events = composing.map(|ime| translator.translate(WindowEvent::Ime(ime), 1.0)).concat();
+        assert_eq!(events, [Event::KeyUp(Key::Left), Event::Text("é".into())]);
+    }
 }
