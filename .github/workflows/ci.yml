@@ -10,11 +10,11 @@ permissions:
 
 jobs:
   everything:
-    runs-on: ubuntu-latest
+    runs-on: ubuntu-24.04
     container: rust:1.95-bookworm
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-node@v4
+      - uses: actions/checkout@v6
+      - uses: actions/setup-node@v6
         with:
           node-version: 20
       - run: rustup component add clippy rustfmt
@@ -27,6 +27,6 @@ jobs:
         os: [macos-latest, windows-latest]
     runs-on: ${{ matrix.os }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - run: rustup update stable --no-self-update
       - run: cargo test
