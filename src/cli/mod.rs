@@ -10,6 +10,7 @@ pub mod run;
 mod sandbox;
 mod siege;
 mod siege_film;
+mod siege_report;
 mod time_siege;
 
 use std::path::PathBuf;

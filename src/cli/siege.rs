@@ -1,31 +1,32 @@
 //! `sandcastle siege`: a battle in a window, or with none for a report or a recording.
 
-use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use clap::Args;
 use clap::error::ErrorKind;
 use sandcastle_engine::STEPS_PER_SECOND;
-use serde::Serialize;
 
 use super::output::{self, Output, file_ending_in};
 use super::progress::Progress;
+use super::siege_report::Report;
 use super::{Outcome, siege_film};
 use crate::platform;
-use crate::report::{self, Account, StepSummary, StepTimes};
+use crate::report::StepTimes;
 use crate::routes::ROUTES;
 use crate::shell::app::{App, Context};
 use crate::shell::assets::Assets;
 use crate::siege::{
-    self, Battle, BattleScreen, Difficulty, Harm, Level, Origin, Player, Setup, Side, Source, Spectator, Tuning,
+    self, Battle, BattleScreen, Difficulty, Origin, Player, ScriptedShot, Setup, Side, Source, Spectator, Tuning,
 };
 
 const EXAMPLES: &str = "\
 Examples:
-  sandcastle siege 3                           Play the third level
-  sandcastle siege skirmish --difficulty hard  Play on new hills
-  sandcastle siege mine.toml --json            Can the bot win my level?
-  sandcastle siege mine.toml --out story.png   Six pictures of how it went";
+  sandcastle siege 3                                  Play the third level
+  sandcastle siege skirmish --difficulty hard         Play on new hills
+  sandcastle siege mine.toml --player tactics --json  Does my level's idea win?
+  sandcastle siege mine.toml --out story.png          Six pictures of how it went
+  sandcastle siege 1 --shot 30,stone,25,0.7 --seconds 10
+                                                      Where does this shot land?";
 
 /// A recording goes on for this long after the outcome, while the dust settles.
 const AFTERMATH_STEPS: u64 = 2 * STEPS_PER_SECOND as u64;
@@ -33,13 +34,27 @@ const AFTERMATH_STEPS: u64 = 2 * STEPS_PER_SECOND as u64;
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
-    /// A campaign level from 1 to 12, "skirmish", or a level's file
+    /// A campaign level from 1 to 20, "skirmish", or a level's file
     #[arg(default_value = "1")]
     level: PathBuf,
 
-    /// Who plays the blue side: human, bot or idle [default: human, or bot with --json or --out]
+    /// Who plays the blue side: human, bot, tactics (the level's, and nothing after them) or idle
+    /// [default: human, or bot with no window]
     #[arg(long, value_name = "WHO")]
     player: Option<Player>,
+
+    /// Who plays the red side: bot, tactics or idle
+    #[arg(long, value_name = "WHO", default_value = "bot", value_parser = enemy)]
+    enemy: Player,
+
+    /// Play with no window, and have blue fire this: 60 steps a second, degrees above level toward the enemy, power
+    /// from 0 to 1. May be repeated
+    #[arg(long, value_name = "STEP,KIND,DEGREES,POWER", conflicts_with = "player", allow_hyphen_values = true)]
+    shot: Vec<ScriptedShot>,
+
+    /// Play with no window, and stop after this many seconds of the battle
+    #[arg(long, value_name = "N", value_parser = seconds, allow_negative_numbers = true)]
+    seconds: Option<f64>,
 
     /// The enemy's skill: easy, normal or hard
     #[arg(long, value_name = "SKILL")]
@@ -58,47 +73,41 @@ pub struct Arguments {
     out: Option<PathBuf>,
 }
 
-#[derive(Serialize)]
-struct Report<'a> {
-    version: u32,
-    /// A number for the campaign, and otherwise the name that was given.
-    level: serde_json::Value,
-    title: &'a str,
-    won: bool,
-    winner: Option<Side>,
-    cause: Option<Harm>,
-    shots: u32,
-    stars: u32,
-    steps: u64,
-    hash: String,
-    ledger: BTreeMap<&'a str, Account>,
-    step_ms: StepSummary,
-}
-
 pub fn main(arguments: Arguments, assets: Assets) -> Outcome {
-    let has_window = !arguments.json && arguments.out.is_none();
+    let has_window =
+        !arguments.json && arguments.out.is_none() && arguments.shot.is_empty() && arguments.seconds.is_none();
     if !has_window && arguments.player == Some(Player::Human) {
-        clap::Error::raw(ErrorKind::ArgumentConflict, "--player human needs a window, so not --json or --out\n").exit();
+        let cause = "--player human needs a window, so not --json, --out or --seconds\n";
+        clap::Error::raw(ErrorKind::ArgumentConflict, cause).exit();
     }
-    let player = arguments.player.unwrap_or(if has_window { Player::Human } else { Player::Bot });
+    let player = arguments.player.unwrap_or(match (has_window, arguments.shot.is_empty()) {
+        (true, _) => Player::Human,
+        (false, true) => Player::Bot,
+        (false, false) => Player::Idle,
+    });
     let (difficulty, seed) = (arguments.difficulty.unwrap_or_default(), arguments.seed.unwrap_or(0));
-    let setup = Setup { players: [player, Player::Bot], difficulty, seed };
+    let setup = Setup { players: [player, arguments.enemy], difficulty, seed };
     if has_window {
         return play(&arguments, setup, assets);
     }
     let level = arguments.origin(seed).read(&assets)?;
-    let battle = Battle::new(&level, setup, Tuning::load(&assets));
+    let mut battle = Battle::new(&level, setup, Tuning::load(&assets));
+    battle.follow_script(&arguments.shot);
     assets.check()?;
     output::warn(&assets);
     let inputs = output::scene_files(&arguments.level, &level.pictures);
     let out = arguments.out.as_deref().map(|path| Output::new(path, &inputs, &assets)).transpose()?;
 
-    let (ended, times) = fight(battle.clone(), &assets);
-    if let Some(out) = &out {
-        siege_film::write(out, Spectator::new(&assets, &level, battle), ended.steps() + AFTERMATH_STEPS)?;
+    let filming = out.map(|out| (out, battle.clone()));
+    let times = fight(&mut battle, arguments.seconds, &assets);
+    warn_of_unplayed_moves(&battle, arguments.shot.len());
+    if let Some((out, start)) = filming {
+        let aftermath = battle.outcome().map_or(0, |_| AFTERMATH_STEPS);
+        siege_film::write(&out, Spectator::new(&assets, &level, start), battle.steps() + aftermath)?;
     }
-    let report = arguments.report(&level, &ended, &times);
-    output::print(&if arguments.json { serde_json::to_string(&report)? } else { report.summary() }).map(drop)
+    let name = arguments.number().map_or_else(|| arguments.level.to_string_lossy().into(), Into::into);
+    let report = Report::new(name, &level, &battle, &times);
+    output::print(&if arguments.json { serde_json::to_string(&report)? } else { report.to_string() }).map(drop)
 }
 
 impl Arguments {
@@ -120,37 +129,6 @@ impl Arguments {
             None => Origin::File(self.level.clone()),
         }
     }
-
-    fn report<'a>(&self, level: &'a Level, battle: &'a Battle, times: &StepTimes) -> Report<'a> {
-        let outcome = battle.outcome();
-        let winner = outcome.and_then(|outcome| outcome.winner);
-        Report {
-            version: 1,
-            level: self.number().map_or_else(|| self.level.to_string_lossy().into(), Into::into),
-            title: &level.title,
-            won: winner == Some(Side::Blue),
-            winner,
-            cause: outcome.and_then(|outcome| outcome.harm),
-            shots: battle.shots_fired(Side::Blue),
-            stars: outcome.map_or(0, |outcome| outcome.stars),
-            steps: battle.steps(),
-            hash: format!("{:016x}", battle.world().hash()),
-            ledger: report::ledger(battle.world()),
-            step_ms: times.summary(),
-        }
-    }
-}
-
-impl Report<'_> {
-    fn summary(&self) -> String {
-        let ending = match (self.winner, self.cause) {
-            (Some(winner), Some(cause)) => format!("the {} king fell ({})", winner.other().name(), cause.name()),
-            (None, Some(_)) => "both kings fell".to_owned(),
-            (_, None) => "time ran out".to_owned(),
-        };
-        let (result, seconds) = (if self.won { "won" } else { "lost" }, self.steps / u64::from(STEPS_PER_SECOND));
-        format!("{}: {result} after {seconds} s: {ending}. Shots: {}. Stars: {}.", self.title, self.shots, self.stars)
-    }
 }
 
 fn play(arguments: &Arguments, setup: Setup, assets: Assets) -> Outcome {
@@ -162,12 +140,38 @@ fn play(arguments: &Arguments, setup: Setup, assets: Assets) -> Outcome {
     Ok(platform::play(App::new(cx, Box::new(screen)))?)
 }
 
-fn fight(mut battle: Battle, assets: &Assets) -> (Battle, StepTimes) {
-    let (mut times, mut progress) = (StepTimes::default(), Progress::new(battle.steps_left(), "steps"));
-    while battle.outcome().is_none() {
+/// Plays until the outcome, or for so many seconds.
+fn fight(battle: &mut Battle, seconds: Option<f64>, assets: &Assets) -> StepTimes {
+    let last_step = seconds.map_or(u64::MAX, |seconds| (seconds * f64::from(STEPS_PER_SECOND)).round() as u64);
+    let (mut times, mut progress) = (StepTimes::default(), Progress::new(battle.steps_left().min(last_step), "steps"));
+    while battle.outcome().is_none() && battle.steps() < last_step {
         times.time(|| battle.step());
         assets.warn_of_skipped_actions(battle.world());
         progress.set(battle.steps());
     }
-    (battle, times)
+    times
+}
+
+fn warn_of_unplayed_moves(battle: &Battle, scripted_shots: usize) {
+    for side in Side::BOTH {
+        for index in battle.skipped_tactics(side) {
+            let cause = "its target is out of reach, or the side lacks the shot, the recruit or the gold";
+            output::note(&format!("warning: {}'s tactic {} was not played: {cause}", side.name(), index + 1));
+        }
+    }
+    let unfired = scripted_shots.saturating_sub(battle.shots_fired(Side::Blue) as usize);
+    if unfired > 0 {
+        let cause = "blue had none of that kind, or the battle ended first";
+        output::note(&format!("warning: {unfired} of {scripted_shots} --shot not fired: {cause}"));
+    }
+}
+
+fn seconds(text: &str) -> Result<f64, String> {
+    let seconds = text.parse().ok().filter(|seconds: &f64| seconds.is_finite() && *seconds >= 0.0);
+    seconds.ok_or_else(|| "it must be a number of seconds, from 0 up".to_owned())
+}
+
+fn enemy(text: &str) -> Result<Player, String> {
+    let player = text.parse().ok().filter(|&player| player != Player::Human);
+    player.ok_or_else(|| "it must be one of: bot, tactics, idle".to_owned())
 }

@@ -33,7 +33,7 @@ impl Origin {
             Self::Skirmish { seed } => Level::skirmish(*seed, assets),
             Self::Show => Level::parse(SHOW, &assets.bytes(SHOW)?, assets),
             Self::File(path) => Level::load(path, assets),
-            Self::Upload { name, bytes } => Level::parse(name, bytes, assets),
+            Self::Upload { name, bytes } => Level::parse_alone(name, bytes, assets),
         }
     }
 }

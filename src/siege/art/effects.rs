@@ -137,6 +137,7 @@ impl Effects {
                 self.sound("hit", at, 0.6);
             }
             BattleEvent::Died { side, role, at, .. } => self.death(side, role, at),
+            _ => {}
         }
     }
 

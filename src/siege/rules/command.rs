@@ -21,8 +21,10 @@ pub enum Refusal {
     Reloading,
     #[error("None of those left.")]
     NoAmmunition,
-    #[error("Not enough gold.")]
-    NoGold,
+    #[error("Needs {lacks} more gold.")]
+    NoGold { lacks: u32 },
+    #[error("Too little gold, and no more is coming.")]
+    PurseSpent,
     #[error("The army is at full strength.")]
     TooManySoldiers,
     #[error("It is not your turn.")]

@@ -17,10 +17,10 @@ mod side;
 mod tests;
 mod tuning;
 
-pub use battle::Battle;
+pub use battle::{Battle, ScriptedShot, ShotRecord};
 pub use command::{Command, Refusal};
-pub use level::{CAMPAIGN_LEVELS, Level, LevelRules, SavedSiege};
-pub use outcome::Outcome;
+pub use level::{CAMPAIGN_LEVELS, Level, LevelRules, SavedSiege, SideSetup, Stock};
+pub use outcome::{Ending, Outcome};
 pub use pieces::{Banner, BattleEvent, Catapult, Figure, Flight, Pieces, Spear, WORK_STEPS};
 pub use role::{Activity, Harm, Role};
 pub use setup::{Difficulty, Player, Setup};

@@ -8,6 +8,15 @@ named! {
 
 impl Role {
     pub const SOLDIERS: [Self; 2] = [Self::Spearman, Self::Sapper];
+
+    pub const fn title(self) -> &'static str {
+        ["Spearman", "Sapper", "King"][self as usize]
+    }
+
+    pub const fn purpose(self) -> &'static str {
+        ["Throws spears, and has a shield.", "Digs through walls to the king.", "The battle is lost if he falls."]
+            [self as usize]
+    }
 }
 
 named! {

@@ -8,7 +8,13 @@ named! {
 }
 
 named! {
-    Player { Human = "human", Bot = "bot", Idle = "idle" }
+    Player {
+        Human = "human",
+        Bot = "bot",
+        /// A bot that plays its side's tactics, and nothing after them.
+        Tactics = "tactics",
+        Idle = "idle",
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

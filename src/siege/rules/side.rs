@@ -3,7 +3,7 @@
 use super::named::named;
 
 named! {
-    /// Blue is the player's, on the left.
+    /// Blue is the player's.
     Side { Blue = "blue", Red = "red" }
 }
 
@@ -18,7 +18,7 @@ impl Side {
         self as usize
     }
 
-    /// The way along x in which its foe usually lies.
+    /// The way along x in which its foe usually lies. A level's own way is `Pieces::facing`.
     pub const fn facing(self) -> f32 {
         [1.0, -1.0][self.index()]
     }

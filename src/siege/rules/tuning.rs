@@ -27,6 +27,7 @@ pub struct Tuning {
     king: KingTuning,
     pub spear: SpearTuning,
     pub harm: HarmTuning,
+    pub ranging: RangingTuning,
     easy: Skill,
     normal: Skill,
     hard: Skill,
@@ -90,6 +91,7 @@ pub struct SpearTuning {
     pub scatter: f32,
     pub rest_seconds: f32,
     pub stuck_seconds: f32,
+    pub parry: f32,
 }
 
 #[derive(Debug, Deserialize)]
@@ -107,6 +109,21 @@ pub struct HarmTuning {
     pub burn_seconds: f32,
     pub choking: f32,
     pub breath_seconds: f32,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct RangingTuning {
+    easy_seconds: f32,
+    normal_seconds: f32,
+    hard_seconds: f32,
+    pub first_gap: f32,
+    pub last_gap: f32,
+}
+
+impl RangingTuning {
+    pub fn seconds(&self, difficulty: Difficulty) -> f32 {
+        [self.easy_seconds, self.normal_seconds, self.hard_seconds][difficulty as usize]
+    }
 }
 
 #[derive(Debug, Deserialize)]
@@ -133,7 +150,8 @@ impl Tuning {
         if tuning.version != VERSION {
             return Err(document.error("version", format!("this release reads tuning of version {VERSION}")));
         }
-        let sections = ["catapult", "wind", "shots", "gold", "spearman", "sapper", "king", "spear", "harm", "champion"];
+        let sections =
+            ["catapult", "wind", "shots", "gold", "spearman", "sapper", "king", "spear", "harm", "ranging", "champion"];
         for section in sections.into_iter().chain(Difficulty::ALL.map(Difficulty::name)) {
             for (key, value) in document.read::<BTreeMap<String, f32>>(section)? {
                 let is_divisor = ["seconds", "health", "speed", "radius", "mass", "density", "reach", "strongest"];

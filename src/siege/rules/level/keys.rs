@@ -4,12 +4,12 @@ use sandcastle_engine::{Document, Error, World};
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
+use super::flood_setup::FloodSetup;
 use super::plan::{Strip, build_castles};
 use super::side_setup::{SideSetup, outside};
 use crate::shell::assets::{Assets, SKIES};
 use crate::siege::rules::{Pieces, Side};
 
-const USUAL_SKY: &str = "day";
 /// In one level. Each soldier looks at every other in each step.
 const MOST_PIECES: usize = 500;
 const LONGEST_SECONDS: f32 = 3600.0;
@@ -20,19 +20,21 @@ const STRONGEST_GUSTS: f32 = 100.0;
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct LevelRules {
-    pub(super) title: Option<String>,
-    pub(super) hint: Option<String>,
-    pub(super) sky: Option<String>,
-    pub(super) focus: Option<[f32; 2]>,
-    pub(super) stars: Option<[u32; 2]>,
-    pub(super) seconds: Option<f32>,
-    pub(super) gusts: Option<f32>,
+    pub title: Option<String>,
+    pub hint: Option<String>,
+    pub sky: Option<String>,
+    pub focus: Option<[f32; 2]>,
+    pub stars: Option<[u32; 2]>,
+    pub seconds: Option<f32>,
+    pub settle: Option<f32>,
+    pub gusts: Option<f32>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(super) rooms: Vec<Strip>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(super) excavations: Vec<Strip>,
-    pub(super) blue: SideSetup,
-    pub(super) red: SideSetup,
+    pub flood: Option<FloodSetup>,
+    pub blue: SideSetup,
+    pub red: SideSetup,
     /// The first of the table's mistakes. What it cost would be missing from any copy.
     #[serde(skip)]
     mistake: Option<Error>,
@@ -75,18 +77,29 @@ impl Deployment {
 }
 
 impl LevelRules {
-    pub(super) fn generous() -> Self {
+    pub const USUAL_SKY: &str = "day";
+    pub const USUAL_STARS: [u32; 2] = [4, 8];
+    pub const USUAL_SECONDS: f32 = 300.0;
+
+    pub fn generous() -> Self {
         Self { blue: SideSetup::generous(), red: SideSetup::generous(), ..Self::default() }
     }
 
     fn read(document: &Document, world: &World) -> Result<Self, Error> {
         let rules: Self = document.read::<Option<_>>("siege")?.unwrap_or_default();
         let refuse = |key: &str, cause: &str| Err(document.error(&format!("siege.{key}"), format!("{key}{cause}")));
-        let ranges = [("seconds", rules.seconds, 1.0, LONGEST_SECONDS), ("gusts", rules.gusts, 0.0, STRONGEST_GUSTS)];
+        let ranges = [
+            ("seconds", rules.seconds, 1.0, LONGEST_SECONDS),
+            ("settle", rules.settle, 1.0, LONGEST_SECONDS),
+            ("gusts", rules.gusts, 0.0, STRONGEST_GUSTS),
+        ];
         for (key, value, least, most) in ranges {
             if let Some(value) = value.filter(|value| !(least..=most).contains(value)) {
                 return refuse(key, &format!(" must be from {least} to {most}, not {value}"));
             }
+        }
+        if let Some((key, cause)) = rules.flood.and_then(|flood| flood.mistake(world)) {
+            return Err(document.error(&format!("siege.flood.{key}"), format!("{key} {cause}")));
         }
         if rules.stars.is_some_and(|[three, two]| three > two) {
             return refuse("stars", ": three stars cannot allow more shots than two do");
@@ -99,13 +112,16 @@ impl LevelRules {
 
     /// The sky's name as `skies.toml` spells it. An unknown one gets a warning.
     pub fn known_sky(&self, document: &Document, assets: &Assets) -> String {
-        let (name, skies) = (self.sky.as_deref().unwrap_or(USUAL_SKY), assets.table_names(SKIES));
+        let (name, skies) = (self.sky.as_deref().unwrap_or(Self::USUAL_SKY), assets.table_names(SKIES));
         skies.iter().find(|known| known.to_lowercase() == name.trim().to_lowercase()).cloned().unwrap_or_else(|| {
             let known: Vec<&str> = skies.iter().map(String::as_str).collect();
-            let cause =
-                format!("there is no sky {name:?}, so it is {USUAL_SKY}; expected one of: {}", known.join(", "));
+            let cause = format!(
+                "there is no sky {name:?}, so it is {}; expected one of: {}",
+                Self::USUAL_SKY,
+                known.join(", ")
+            );
             assets.warn([document.error("siege.sky", cause)]);
-            USUAL_SKY.to_owned()
+            Self::USUAL_SKY.to_owned()
         })
     }
 

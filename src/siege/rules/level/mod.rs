@@ -1,10 +1,12 @@
 //! A level: a scene with a `[siege]` table, read, checked and built.
 
+mod flood_setup;
 mod keys;
 mod plan;
 mod saved;
 mod side_setup;
 mod skirmish;
+mod tactic;
 
 use std::io;
 use std::path::Path;
@@ -12,11 +14,13 @@ use std::path::Path;
 use sandcastle_engine::{Error, Material, Scene, Vec2, World};
 use serde::de::IgnoredAny;
 
+pub use self::flood_setup::FloodSetup;
 use self::keys::Deployment;
 pub use self::keys::LevelRules;
 use self::plan::TILE_WIDTH;
 pub use self::saved::SavedSiege;
-pub use self::side_setup::{SideSetup, Tactic};
+pub use self::side_setup::{SideSetup, Stock};
+pub use self::tactic::Tactic;
 use super::{Pieces, steps_in};
 use crate::shell::assets::Assets;
 
@@ -40,6 +44,11 @@ pub struct Level {
     pub pieces: Pieces,
     pub sides: [SideSetup; 2],
     pub time_limit: u64,
+    /// The longest wait for the world to settle once the player has nothing left.
+    pub settle_steps: Option<u32>,
+    /// Whether its scene edits the world as time goes by.
+    pub has_actions: bool,
+    pub flood: Option<FloodSetup>,
     pub gusts: f32,
     /// The files that its scene read, by the names that it gives them.
     pub pictures: Vec<String>,
@@ -68,6 +77,14 @@ impl Level {
     pub fn parse(file: &str, bytes: &[u8], assets: &Assets) -> Result<Self, String> {
         let read_picture = |name: &str| assets.bytes(&format!("levels/{name}")).map_err(io::Error::other);
         Scene::parse(file, bytes, &assets.materials(), read_picture)
+            .and_then(|scene| Self::build(&scene, assets))
+            .map_err(|error| error.to_string())
+    }
+
+    /// From a link or a browser's drop. It has no folder, so it may name no picture.
+    pub fn parse_alone(file: &str, bytes: &[u8], assets: &Assets) -> Result<Self, String> {
+        let no_picture = |_: &str| Err(io::Error::other("a level that comes without its folder can have no pictures"));
+        Scene::parse(file, bytes, &assets.materials(), no_picture)
             .and_then(|scene| Self::build(&scene, assets))
             .map_err(|error| error.to_string())
     }
@@ -104,13 +121,16 @@ impl Level {
             hint: rules.hint.unwrap_or_default(),
             sky,
             focus: rules.focus.map(Vec2::from),
-            stars: rules.stars.unwrap_or([4, 8]),
+            stars: rules.stars.unwrap_or(LevelRules::USUAL_STARS),
             excavations: rules.excavations.len(),
             backdrops: strips.map(|&[x, y, height]| [x.into(), y.into(), TILE_WIDTH, height.into()]).collect(),
             world,
             pieces,
             sides: [rules.blue, rules.red],
-            time_limit: steps_in(rules.seconds.unwrap_or(300.0)).into(),
+            time_limit: steps_in(rules.seconds.unwrap_or(LevelRules::USUAL_SECONDS)).into(),
+            settle_steps: rules.settle.map(steps_in),
+            has_actions: document.read::<Option<IgnoredAny>>("action")?.is_some(),
+            flood: rules.flood,
             gusts: rules.gusts.unwrap_or(0.0),
             pictures: scene.pictures().to_vec(),
         })

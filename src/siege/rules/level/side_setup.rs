@@ -3,7 +3,7 @@
 use sandcastle_engine::{Document, Error, Vec2, World};
 use serde::{Deserialize, Serialize};
 
-use crate::siege::rules::pieces::ballistics::Lob;
+use super::tactic::Tactic;
 use crate::siege::rules::{Pieces, Role, Shot, Side};
 
 type Place = [f32; 2];
@@ -31,9 +31,14 @@ pub struct SideSetup {
     /// The shots that never run out.
     pub shots: Vec<Shot>,
     pub stock: Stock,
+    /// Seconds in which one of a counted shot comes back.
+    #[serde(skip_serializing_if = "Stock::is_empty")]
+    pub resupply: Stock,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub recruits: Vec<Role>,
     pub gold: u16,
+    /// How fast gold comes in, relative to the usual.
+    pub income: f32,
     /// How often a bot acts on this side, relative to its skill.
     pub pace: f32,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -50,20 +55,15 @@ pub struct Stock {
     sand: u16,
 }
 
-/// One move of a level's own way to win, which a bot plays before it simply goes for the king.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Tactic {
-    pub shot: Shot,
-    pub at: [f32; 2],
-    #[serde(default)]
-    pub arc: Lob,
-    pub times: Option<u16>,
-    /// Seconds to watch the last shot's work for.
-    #[serde(default)]
-    pub wait: u16,
-}
-
 impl Stock {
+    fn is_empty(&self) -> bool {
+        Shot::ALL.into_iter().all(|shot| self.of(shot) == 0)
+    }
+
+    pub fn set(&mut self, shot: Shot, count: u16) {
+        *[&mut self.stone, &mut self.bomb, &mut self.fire, &mut self.water, &mut self.sand][shot as usize] = count;
+    }
+
     pub fn of(self, shot: Shot) -> u32 {
         [self.stone, self.bomb, self.fire, self.water, self.sand][shot as usize].into()
     }
@@ -83,8 +83,10 @@ impl Default for SideSetup {
             gate: None,
             shots: vec![Shot::Stone],
             stock: Stock::default(),
+            resupply: Stock::default(),
             recruits: Vec::new(),
             gold: 50,
+            income: 1.0,
             pace: 1.0,
             tactics: Vec::new(),
         }
@@ -112,7 +114,7 @@ impl SideSetup {
             ("sappers", &side_setup.sappers),
             ("guards", &side_setup.guards),
             ("banners", &side_setup.banners),
-            ("tactics", &side_setup.tactics.iter().map(|tactic| tactic.at).collect::<Vec<_>>()),
+            ("tactics", &side_setup.tactics.iter().filter_map(|tactic| tactic.at).collect::<Vec<_>>()),
         ];
         for (key, places) in places {
             if let Some(cause) = places.iter().find_map(|&place| outside(place, world)) {
@@ -124,6 +126,14 @@ impl SideSetup {
         }
         if !(0.05..=20.0).contains(&side_setup.pace) {
             return refuse("pace", &format!("must be from 0.05 to 20, not {}", side_setup.pace));
+        }
+        if !(0.0..=20.0).contains(&side_setup.income) {
+            return refuse("income", &format!("must be from 0 to 20, not {}", side_setup.income));
+        }
+        for (index, tactic) in side_setup.tactics.iter().enumerate() {
+            if let Some(cause) = tactic.mistake() {
+                return Err(document.error(&format!("{table}.tactics.{index}"), cause));
+            }
         }
         Ok(side_setup)
     }

@@ -1,6 +1,6 @@
 //! Writes a level from a seed: new hills, and a castle of random towers and halls at each end.
 
-use sandcastle_engine::{Error, Materials, QueryFilter, Scene};
+use sandcastle_engine::{Error, Materials, QueryFilter, Scene, World};
 
 use super::plan::TILE_WIDTH;
 use crate::siege::rules::Side;
@@ -11,6 +11,12 @@ const HEIGHT: i32 = 400;
 /// Pixels from the world's end to a castle, and of level ground in front of it.
 const MARGIN: i32 = 70;
 const FORECOURT: i32 = 90;
+/// Rows that both castles stand above the higher one's natural ground, so that the flood is seen to climb to them.
+const MOTTE: i32 = 10;
+/// Columns for each row of a motte's ramp, which soldiers walk.
+const RAMP: i32 = 3;
+/// The flood starts, and wets the kings' feet. They drown a quarter of a minute later, well inside the time limit.
+const FLOOD_SECONDS: [u32; 2] = [45, 480];
 
 /// Rows of a plan, from the ground up, all of one width. `X` stands for the masonry.
 type Building = Vec<String>;
@@ -23,31 +29,58 @@ pub fn write(seed: u64, materials: &Materials) -> Result<String, Error> {
     let widths = plans.each_ref().map(|plan| plan.lines().map(str::len).max().unwrap_or(0) as i32 * TILE_WIDTH);
     let lefts = [MARGIN, WIDTH - MARGIN - widths[1]];
     let catapults = [lefts[0] + widths[0] + FORECOURT / 2, lefts[1] - FORECOURT / 2];
+    let fronts = [lefts[0] + widths[0] + FORECOURT, lefts[1] - FORECOURT];
     let mut text = format!(
         "version = 1\nsize = [{WIDTH}, {HEIGHT}]\nseed = {}\nedges = \"sky\"\ncollapse = true\n\
          [terrain]\nlevel = 0.74\nrelief = 0.13\nflats = [[{}, {}], [{}, {}]]\n",
         seed % (1 << 53),
-        MARGIN - 20,
-        lefts[0] + widths[0] + FORECOURT,
-        lefts[1] - FORECOURT,
-        WIDTH - MARGIN + 20,
+        0,
+        fronts[0],
+        fronts[1],
+        WIDTH,
     );
     let hills = Scene::parse("skirmish", text.as_bytes(), materials, |_| Ok(Vec::new()))?.build()?;
+    let surface: Vec<i32> = (0..WIDTH).map(|x| ground_at(x, &hills)).collect();
+    // At one height, so that the flood favours neither king.
+    let ground = surface[0].min(surface[WIDTH as usize - 1]) - MOTTE;
+    text.extend(Side::BOTH.map(|side| motte(side, fronts[side.index()], ground, &surface)));
     text += "[siege]\ntitle = \"Skirmish\"\nhint = \"Mind the wind: it is a long way.\"\n";
     let sky = rng.pick(["day", "dawn", "dusk"]);
-    text += &format!("sky = \"{sky}\"\nstars = [6, 12]\nseconds = 900\ngusts = 10\n");
+    text += &format!("sky = \"{sky}\"\nstars = [6, 12]\nseconds = 600\ngusts = 10\n");
+    let (lowest, [start, end]) = (surface.iter().max().unwrap_or(&HEIGHT), FLOOD_SECONDS);
+    text += &format!("[siege.flood]\nfrom = {lowest}\nto = {}\nstart = {start}\nend = {end}\n", ground - 1);
     for side in Side::BOTH {
         let (name, left, catapult) = (side.name(), lefts[side.index()], catapults[side.index()]);
-        let ground = hills.cast_ray([catapult as f32, 0.0], [catapult as f32, HEIGHT as f32], QueryFilter::default());
-        let ground = ground.map_or(HEIGHT, |hit| hit.point.y.round() as i32);
         text += &format!(
             "[siege.{name}]\ncatapult = [{catapult}, {ground}]\ngold = 100\nrecruits = [\"spearman\", \"sapper\"]\n\
-             stock = {{ bomb = 3, fire = 4, water = 3, sand = 3 }}\n\
+             stock = {{ bomb = 3, fire = 4, water = 3, sand = 3 }}\nresupply = {{ bomb = 20 }}\n\
              [[siege.castle]]\nside = \"{name}\"\nat = [{left}, {ground}]\nplan = '''\n{}'''\n",
             plans[side.index()]
         );
     }
     Ok(text)
+}
+
+fn ground_at(x: i32, hills: &World) -> i32 {
+    let x = x as f32 + 0.5;
+    hills
+        .cast_ray([x, 0.0], [x, HEIGHT as f32], QueryFilter::default())
+        .map_or(HEIGHT, |hit| hit.point.y.round() as i32)
+}
+
+/// The fills of a mound with its top at the row `top`, from the world's end to `front`, and of a ramp down from there.
+fn motte(side: Side, front: i32, top: i32, surface: &[i32]) -> String {
+    let (back, way) = ([0, WIDTH][side.index()], side.facing() as i32);
+    let meets_the_hills = |&run: &i32| top + run / RAMP >= surface[(front + way * run) as usize];
+    let run = (0..WIDTH / 4).find(meets_the_hills).unwrap_or(WIDTH / 4);
+    let (toe, foot) = (front + way * run, top + run / RAMP);
+    let base = (0..=run).map(|run| surface[(front + way * run) as usize]).max().unwrap_or(foot).max(foot) + 6;
+    let layer = |material: &str, down: i32| {
+        let (top, foot) = (top + down, foot + down);
+        let corners = [[back, top], [front, top], [toe, foot], [toe, base], [back, base]];
+        format!("[[fill]]\nmaterial = \"{material}\"\npolygon = {corners:?}\n")
+    };
+    layer("turf", 0) + &layer("earth", 3)
 }
 
 fn castle(side: Side, masonry: &str, storeys: usize, rng: &mut Rng) -> String {

@@ -57,24 +57,13 @@ pub fn launch(from: Vec2, to: Vec2, pull: Vec2, seconds: f32) -> Vec2 {
 
 /// The arc that gets nearest to a target before it meets anything. `None` if the target is out of range.
 pub fn solve(world: &World, tuning: &Tuning, from: Vec2, to: Vec2, lob: Lob) -> Option<Solution> {
-    let (pull, top_speed) = (pull(world), top_speed(world, tuning));
-    let arc = |degrees: f32| {
-        let way = Vec2::new(1.0, 0.0).rotated(degrees);
-        let drop = (to.x - from.x).abs() * way.y / way.x + (to.y - from.y);
-        let seconds = (2.0 * drop / pull.y.max(1.0)).max(0.0).sqrt();
-        let velocity = launch(from, to, pull, seconds);
-        (seconds > 0.0 && velocity.length() <= top_speed).then(|| Solution {
-            aim: velocity / top_speed,
-            stop: first_stop(world, from, velocity, seconds).unwrap_or(to),
-        })
-    };
     let miss = |solution: &Solution| (solution.stop - to).length();
     let mut elevations = ELEVATIONS;
     if lob == Lob::High {
         elevations.reverse();
     }
     let mut best: Option<Solution> = None;
-    for solution in elevations.into_iter().filter_map(arc) {
+    for solution in elevations.into_iter().filter_map(|degrees| solve_at(world, tuning, from, to, degrees)) {
         if best.is_none_or(|best| miss(&solution) + AS_GOOD < miss(&best)) {
             best = Some(solution);
         }
@@ -83,6 +72,16 @@ pub fn solve(world: &World, tuning: &Tuning, from: Vec2, to: Vec2, lob: Lob) -> 
         }
     }
     best
+}
+
+/// The arc that would reach a target from so many degrees above level in still air, corrected for the wind.
+pub fn solve_at(world: &World, tuning: &Tuning, from: Vec2, to: Vec2, degrees: f32) -> Option<Solution> {
+    let (pull, top_speed, way) = (pull(world), top_speed(world, tuning), Vec2::new(1.0, 0.0).rotated(degrees));
+    let drop = (to.x - from.x).abs() * way.y / way.x + (to.y - from.y);
+    let seconds = (2.0 * drop / pull.y.max(1.0)).max(0.0).sqrt();
+    let velocity = launch(from, to, pull, seconds);
+    (seconds > 0.0 && velocity.length() <= top_speed)
+        .then(|| Solution { aim: velocity / top_speed, stop: first_stop(world, from, velocity, seconds).unwrap_or(to) })
 }
 
 fn first_stop(world: &World, from: Vec2, velocity: Vec2, seconds: f32) -> Option<Vec2> {

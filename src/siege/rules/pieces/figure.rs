@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::motion;
 use super::touch::Touch;
+use crate::siege::rules::rng::Rng;
 use crate::siege::rules::{Activity, BattleEvent, Harm, Point, Role, STEP_SECONDS, Side, Tuning, steps_in};
 
 pub const HEIGHT: i32 = 14;
@@ -36,6 +37,12 @@ pub struct Figure {
     pub health: f32,
     /// Counts down after a wound.
     pub hurt_steps: u32,
+    /// Counts down after his shield has turned a blow.
+    #[serde(default)]
+    pub parry_steps: u32,
+    /// He has a foe within reach of his weapon.
+    #[serde(default)]
+    pub is_fighting: bool,
     pub burning: bool,
     #[serde(with = "Point")]
     pub(super) velocity: Vec2,
@@ -74,17 +81,19 @@ pub struct Orders {
 }
 
 impl Figure {
-    pub(super) fn new(id: u32, role: Role, side: Side, position: Vec2) -> Self {
+    pub(super) fn new(id: u32, role: Role, side: Side, position: Vec2, facing: f32) -> Self {
         Self {
             id,
             role,
             side,
             position,
-            facing: side.facing(),
+            facing,
             activity: Activity::Stand,
             activity_steps: 0,
             health: 1.0,
             hurt_steps: 0,
+            parry_steps: 0,
+            is_fighting: false,
             burning: false,
             velocity: Vec2::ZERO,
             orders: Orders::default(),
@@ -101,6 +110,10 @@ impl Figure {
 
     pub fn chest(&self) -> Vec2 {
         self.position - Vec2::new(0.0, 8.0)
+    }
+
+    pub fn mouth(&self) -> Vec2 {
+        self.position - Vec2::new(0.0, (HEIGHT - 2) as f32)
     }
 
     pub(super) fn is_at(&self, point: Vec2) -> bool {
@@ -126,12 +139,30 @@ impl Figure {
         }
     }
 
+    /// A spear or a stroke of a pick, going this way along x. A spearman who faces it may take it on his shield.
+    pub(super) fn suffer_attack(
+        &mut self,
+        (harm, way): (Harm, f32),
+        world: &World,
+        tuning: &Tuning,
+        events: &mut Vec<BattleEvent>,
+    ) {
+        let is_on_guard = self.role == Role::Spearman && way * self.facing < 0.0 && self.activity != Activity::Flail;
+        if is_on_guard && Rng::at(world, self.position).chance(tuning.spear.parry) {
+            self.parry_steps = HURT_STEPS;
+            events.push(BattleEvent::Parried { side: self.side, at: self.chest() + Vec2::new(3.0 * self.facing, 0.0) });
+        } else {
+            self.wound(harm, if harm == Harm::Pick { tuning.harm.pick } else { tuning.harm.spear }, tuning, events);
+        }
+    }
+
     /// One step of standing, falling and getting hurt.
     pub(super) fn endure(&mut self, world: &mut World, tuning: &Tuning, events: &mut Vec<BattleEvent>) -> Stance {
         // A save may hold any number.
         self.facing = 1.0_f32.copysign(self.facing);
         self.activity_steps = self.activity_steps.wrapping_add(1);
         self.hurt_steps = self.hurt_steps.saturating_sub(1);
+        self.parry_steps = self.parry_steps.saturating_sub(1);
         let blast = self.feel_blasts(world, tuning);
         let blow = if self.hurt_steps == 0 { self.feel_blows(world, tuning) } else { 0.0 };
         self.climb_out(world);
@@ -166,7 +197,7 @@ impl Figure {
         Stance { freedom, blocked_toward: moved.wall.map(|wall| (wall.point.x - self.position.x).signum()) }
     }
 
-    pub(super) fn is_in_distress(&self) -> bool {
+    pub fn is_in_distress(&self) -> bool {
         self.burning || self.choked_steps > 0 || self.fell_from.is_some_and(|top| self.position.y - top > 12.0)
     }
 

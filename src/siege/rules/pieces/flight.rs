@@ -1,9 +1,8 @@
 //! The five shots. Each is a body in the world, and what bursts from it is matter too.
 
-use sandcastle_engine::{Area, Body, BodyId, BodyRef, Error, Material, Vec2, World};
+use sandcastle_engine::{Area, Body, BodyId, BodyRef, Error, Event, Kind, Material, Vec2, World};
 use serde::{Deserialize, Serialize};
 
-use super::ballistics;
 use crate::siege::rules::rng::Rng;
 use crate::siege::rules::{BattleEvent, Point, STEP_SECONDS, Shot, Side, Tuning, steps_in};
 
@@ -36,6 +35,12 @@ pub struct Flight {
     pub landed: bool,
     /// Since it was fired, and then since it landed.
     pub steps: u32,
+    /// What it came down on, unless that was the edge of the world.
+    #[serde(skip)]
+    pub hit: Option<Material>,
+    /// It keeps the wind that it was fired in, so that no gust spoils a true aim.
+    #[serde(default)]
+    wind: Option<f32>,
     tag: u64,
 }
 
@@ -50,8 +55,14 @@ impl Flight {
         let tag = litter_tag(world, tuning.shots.stone_seconds, serial);
         let body = body_of(shot, position, world, tuning)?;
         let id = world.spawn(body.tag(tag).velocity(velocity.x, velocity.y).spin(240.0 * velocity.x.signum()))?;
-        blow(world, id);
-        Ok(Self { side, shot, position, velocity, landed: false, steps: 0, tag })
+        let wind = world.wind();
+        blow(world, id, wind);
+        Ok(Self { side, shot, position, velocity, landed: false, steps: 0, hit: None, wind: Some(wind), tag })
+    }
+
+    /// No other shot of the battle has the same.
+    pub fn id(&self) -> u64 {
+        self.tag
     }
 
     /// Returns whether it is still worth watching.
@@ -64,16 +75,18 @@ impl Flight {
             }
             return self.steps < LINGER_STEPS;
         }
-        let expected = self.velocity + ballistics::pull(world) * STEP_SECONDS;
+        let wind = self.wind.unwrap_or(world.wind());
+        let expected = self.velocity + Vec2::new(wind, world.settings().gravity) * STEP_SECONDS;
         let body = world.bodies().filter(|body| body.tag() == self.tag).max_by_key(BodyRef::pixels);
         let body = body.map(|body| (body.id(), body.position(), body.velocity()));
         self.position = body.map_or(self.position, |(_, position, _)| position);
         match body {
             Some((id, _, velocity)) if (velocity - expected).length() < JOLT && self.steps < LONGEST_FLIGHT_STEPS => {
                 self.velocity = velocity;
-                blow(world, id);
+                blow(world, id, wind);
             }
             _ => {
+                self.hit = self.what_it_met(world);
                 // A burst fails only for want of a material, and then the shot was a dud.
                 _ = self.burst(world, tuning);
                 (self.landed, self.steps, self.velocity) = (true, 0, Vec2::ZERO);
@@ -81,6 +94,23 @@ impl Flight {
             }
         }
         true
+    }
+
+    /// From the contact that the world reported, or else, as for water, the nearest matter.
+    fn what_it_met(&self, world: &World) -> Option<Material> {
+        let is_own = |id: Option<BodyId>| id.and_then(|id| world.body(id)).is_some_and(|body| body.tag() == self.tag);
+        let contact = world.events().iter().find_map(|event| match *event {
+            Event::Contact { body, other, materials, .. } if is_own(Some(body)) != is_own(other) => {
+                Some(materials[usize::from(is_own(Some(body)))])
+            }
+            _ => None,
+        });
+        let ahead = self.velocity.normalized();
+        let ring = |radius: f32| [0.0, 45.0, -45.0, 90.0, -90.0].map(|degrees| ahead.rotated(degrees) * radius);
+        let near = [3.0, 6.0, 9.0, 12.0, 16.0].into_iter().flat_map(ring);
+        let near = near.map(|offset| world.matter_under(self.position + offset)).filter(|&(_, body)| !is_own(body));
+        let is_matter = |material: &Material| matches!(material.kind(), Kind::Solid | Kind::Powder | Kind::Liquid);
+        contact.into_iter().chain(near.map(|(material, _)| material)).find(is_matter)
     }
 
     /// Any one of what is left of it.
@@ -151,9 +181,9 @@ fn body_of(shot: Shot, centre: Vec2, world: &World, tuning: &Tuning) -> Result<B
 }
 
 /// The engine's wind moves only grains.
-fn blow(world: &mut World, id: BodyId) {
+fn blow(world: &mut World, id: BodyId, wind: f32) {
     if let Some((mass, at)) = world.body(id).map(|body| (body.mass(), body.position())) {
-        _ = world.apply_force(id, Vec2::new(world.wind() * mass, 0.0), at);
+        _ = world.apply_force(id, Vec2::new(wind * mass, 0.0), at);
     }
 }
 

@@ -34,6 +34,9 @@ pub struct Pieces {
     pub shots: Vec<Flight>,
     pub banners: Vec<Banner>,
     serial: u32,
+    /// Blue is on the right.
+    #[serde(default)]
+    is_mirrored: bool,
     /// Soldiers stand still, though the world can still hurt them.
     #[serde(skip)]
     pub is_truce: bool,
@@ -47,7 +50,10 @@ pub struct Pieces {
 impl Pieces {
     pub fn add_figure(&mut self, role: Role, side: Side, feet: Vec2) {
         self.serial = self.serial.wrapping_add(1);
-        self.figures.push(Figure::new(self.serial, role, side, feet));
+        self.figures.push(Figure::new(self.serial, role, side, feet, self.facing(side)));
+        if role == Role::King {
+            self.face_each_other();
+        }
     }
 
     /// A spearman who keeps his post.
@@ -60,6 +66,7 @@ impl Pieces {
 
     pub fn add_catapult(&mut self, side: Side, feet: Vec2) {
         self.catapults.push(Catapult::new(side, feet));
+        self.face_each_other();
     }
 
     pub fn add_banner(&mut self, side: Side, foot: Vec2) {
@@ -80,6 +87,26 @@ impl Pieces {
 
     pub fn catapult(&self, side: Side) -> Option<&Catapult> {
         self.catapults.iter().find(|catapult| catapult.side == side)
+    }
+
+    /// The side's soldiers, but for its guards.
+    pub fn marchers(&self, side: Side) -> impl Iterator<Item = &Figure> {
+        let own = self.figures.iter().filter(move |figure| figure.side == side);
+        own.filter(|figure| figure.role != Role::King && !figure.orders.is_guard)
+    }
+
+    /// The way along x in which the side throws: 1 or -1.
+    pub fn facing(&self, side: Side) -> f32 {
+        if self.is_mirrored { -side.facing() } else { side.facing() }
+    }
+
+    /// Turns both sides round if blue's catapult has its back to the red king.
+    fn face_each_other(&mut self) {
+        let (Some(catapult), Some(king)) = (self.catapult(Side::Blue), self.king(Side::Red)) else { return };
+        if (king.position.x - catapult.position.x) * self.facing(Side::Blue) < 0.0 {
+            self.is_mirrored = !self.is_mirrored;
+            self.figures.iter_mut().for_each(|figure| figure.facing = -figure.facing);
+        }
     }
 
     /// Says what a level needs and these lack.
@@ -157,12 +184,14 @@ impl Pieces {
         let figure = &mut self.figures[index];
         let stance = figure.endure(world, tuning, &mut self.events);
         if self.is_truce && !figure.is_in_distress() {
+            figure.is_fighting = false;
             return figure.begin(Activity::Stand);
         }
         match (figure.act(world, tuning, stance, Outlook { foe: foe_at, goal }, &mut self.events), foe) {
             (Some(Attack::Throw(spear)), _) => self.spears.push(spear),
             (Some(Attack::Strike), Some(foe)) => {
-                self.figures[foe].wound(Harm::Pick, tuning.harm.pick, tuning, &mut self.events);
+                let way = self.figures[index].facing;
+                self.figures[foe].suffer_attack((Harm::Pick, way), world, tuning, &mut self.events);
             }
             _ => {}
         }

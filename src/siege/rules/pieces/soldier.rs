@@ -53,19 +53,21 @@ impl Figure {
         self.orders.rest_steps = self.orders.rest_steps.saturating_sub(1);
         self.orders.retreat_steps = self.orders.retreat_steps.saturating_sub(1);
         let (freedom, is_posted) = (stance.freedom, self.role == Role::King || self.orders.is_guard);
+        let was_fighting = std::mem::take(&mut self.is_fighting);
         if self.is_in_distress() || freedom == Freedom::Helpless {
             self.begin(Activity::Flail);
             if !is_posted && freedom != Freedom::Helpless {
                 self.advance(world, tuning, stance);
             }
         } else if self.activity == Activity::Work && self.activity_steps < WORK_STEPS {
+            self.is_fighting = was_fighting;
             if self.activity_steps == WORK_STEPS / 2 {
                 return self.work(world, tuning, outlook, events);
             }
         } else if let Some(foe) =
             outlook.foe.filter(|&foe| freedom != Freedom::Airborne && self.engages(world, tuning, foe))
         {
-            self.facing = (foe.x - self.position.x).signum();
+            (self.facing, self.is_fighting) = ((foe.x - self.position.x).signum(), true);
             self.begin(Activity::Stand);
             if self.orders.rest_steps == 0 {
                 self.begin(Activity::Work);
@@ -195,7 +197,11 @@ impl Figure {
         out: &mut Vec<BattleEvent>,
     ) -> Option<Attack> {
         match outlook.foe.filter(|&foe| self.can_hit(world, tuning, foe)) {
-            Some(_) if self.role == Role::Sapper => Some(Attack::Strike),
+            Some(foe) if self.role == Role::Sapper => {
+                self.orders.rest_steps = WORK_STEPS + WORK_STEPS / 2;
+                out.push(BattleEvent::Struck { side: self.side, at: foe });
+                Some(Attack::Strike)
+            }
             Some(foe) => {
                 self.orders.rest_steps = steps_in(tuning.spear.rest_seconds);
                 let hand = self.chest() + Vec2::new(0.0, -5.0);

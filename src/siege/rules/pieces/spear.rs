@@ -63,7 +63,7 @@ impl Spear {
             self.position += self.velocity * (STEP_SECONDS / hops);
             let is_hit = |figure: &&mut Figure| figure.side != self.side && figure.is_at(self.position);
             if let Some(foe) = figures.iter_mut().find(is_hit).filter(|_| speed > HARMLESS_SPEED) {
-                foe.wound(Harm::Spear, tuning.harm.spear, tuning, out);
+                foe.suffer_attack((Harm::Spear, self.velocity.x), world, tuning, out);
                 return false;
             }
             if Touch::of(world, self.position).is_firm {

@@ -31,7 +31,10 @@ fn a_command_is_refused_with_its_reason() {
     let fire = Command::Fire { shot: Shot::Fire, aim: LOB };
     let answers = [bomb, bomb, STONE, fire, sapper, sapper].map(|command| battle.command(Side::Blue, command).err());
     use Refusal::*;
-    assert_eq!(answers, [None, Some(NoAmmunition), Some(Reloading), Some(NotInThisLevel), None, Some(NoGold)]);
+    assert_eq!(
+        answers,
+        [None, Some(NoAmmunition), Some(Reloading), Some(NotInThisLevel), None, Some(NoGold { lacks: 35 })]
+    );
     run(&mut battle, 12.0);
     assert_eq!([STONE, sapper].map(|command| battle.check(Side::Blue, command)), [Ok(()); 2]);
 }
@@ -59,7 +62,10 @@ fn one_true_shot_earns_three_stars_and_time_running_out_none() {
         .unwrap();
     let Outcome { winner, harm, stars, .. } = finish(&mut battle);
     assert_eq!((winner, harm, stars), (Some(Side::Blue), Some(Harm::Blow), 3));
-    assert_eq!(finish(&mut waiting), Outcome { winner: None, harm: None, shots: 0, stars: 0, steps: 7200 });
+    assert_eq!(
+        finish(&mut waiting),
+        Outcome { winner: None, ending: Ending::OutOfTime, harm: None, shots: 0, stars: 0, steps: 7200 }
+    );
 }
 
 #[test]
