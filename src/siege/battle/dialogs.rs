@@ -130,7 +130,11 @@ impl BattleScreen {
     }
 
     fn exit_label(&self) -> &'static str {
-        if self.source.campaign_number().is_some() { "Map" } else { "Title" }
+        match self.source.campaign_number() {
+            _ if self.way_back.is_some() => "Editor",
+            Some(_) => "Map",
+            None => "Title",
+        }
     }
 
     fn offer_exit(&mut self, button: Button, cx: &mut Context) {
@@ -160,8 +164,11 @@ impl BattleScreen {
     fn leave(&mut self, leaving: Leaving, cx: &mut Context) {
         match leaving {
             Leaving::Restart => self.restart(cx),
-            Leaving::Exit if self.source.campaign_number().is_some() => MapScreen::go(cx),
-            Leaving::Exit => cx.go_home(),
+            Leaving::Exit => match self.way_back.take() {
+                Some(go_back) => go_back(cx),
+                None if self.source.campaign_number().is_some() => MapScreen::go(cx),
+                None => cx.go_home(),
+            },
             Leaving::Open(origin) => Self::go(origin, self.battle.setup(), cx),
         }
     }

@@ -51,8 +51,12 @@ enum Leaving {
     Open(Origin),
 }
 
+/// Changes back to the screen that a trial came from.
+type WayBack = Box<dyn FnOnce(&mut Context)>;
+
 pub struct BattleScreen {
     source: Source,
+    way_back: Option<WayBack>,
     battle: Battle,
     stage: Stage,
     chart: Chart,
@@ -82,6 +86,7 @@ impl BattleScreen {
             chart: Chart::of(battle.world()),
             lesson: battle.suggested_aim(Side::Blue),
             source,
+            way_back: None,
             battle,
             inspector: Inspector::default(),
             places: Places::default(),
@@ -95,6 +100,13 @@ impl BattleScreen {
             age: 0,
             aftermath: 0,
         }
+    }
+
+    /// Tries out a level that is being made. Leaving it goes to `back`, just as that was left.
+    #[cfg_attr(not(test), allow(dead_code))]
+    pub fn trial(source: Source, back: impl Screen + 'static, cx: &mut Context) -> Self {
+        let setup = cx.load::<Progress>().setup();
+        Self { way_back: Some(Box::new(|cx| cx.go(back))), ..Self::new(source, setup, cx) }
     }
 
     /// Changes to a battle, or says why there is none.

@@ -129,3 +129,15 @@ fn a_recording_shows_the_whole_field_and_its_battle() {
     assert!(*spectator.picture_at(240) != start);
     assert_eq!(assets.problems(), [""; 0]);
 }
+
+#[test]
+fn a_trial_returns_to_the_screen_that_it_came_from() {
+    let mut player = Player::at_title().waiting(30);
+    let cx = &mut player.0.cx;
+    let source = Source::open(Origin::Upload { name: "a.toml".into(), bytes: FIELD.into() }, &cx.assets).unwrap();
+    let trial = BattleScreen::trial(source, crate::siege::map::MapScreen::new(cx), cx);
+    cx.go(trial);
+    player.click("Pause");
+    player.click("Editor");
+    assert_eq!(player.get("screen"), "map");
+}
