@@ -2,20 +2,17 @@
 
 use wasm_bindgen::prelude::*;
 
-use crate::routes::{self, ROUTES};
-use crate::shell::app::{App, Context, Link};
+use crate::routes::ROUTES;
+use crate::shell::app::{App, Context};
 use crate::shell::assets::Assets;
 use crate::{platform, report};
 
-/// Starts the game where a link says, or at the title if the link is wrong.
+/// Starts the game where an address says, or at the title if that is wrong.
 #[wasm_bindgen]
-pub fn start(mode: String, level: Option<String>, text: Option<String>) -> Result<(), JsError> {
+pub fn start(address: &str) -> Result<(), JsError> {
     std::panic::set_hook(Box::new(|panic| platform::show_failure(&panic.to_string())));
-    let mut cx = Context::live(Assets::builtin(), ROUTES);
-    let screen = (ROUTES.open)(&Link { mode, level, text, selected: None }, &mut cx).unwrap_or_else(|problem| {
-        cx.toast(problem);
-        routes::home(&mut cx)
-    });
+    let mut cx = Context::live(Assets::builtin(), ROUTES).with_address_bar(platform::PageAddress);
+    let screen = cx.screen_at(address).map_err(|problem| JsError::new(&problem))?;
     platform::play(App::new(cx, screen))
 }
 

@@ -1,6 +1,6 @@
 //! Which screen is which: the one place that knows all of the game's modes.
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, Source};
 use crate::sandfall::{Crumble, Prompt, puzzle};
 use crate::shell::app::{App, Context, Link, Routes, Screen, Transition};
 use crate::shell::assets::Assets;
@@ -22,7 +22,10 @@ fn open(link: &Link, cx: &mut Context) -> Result<Box<dyn Screen>, String> {
         "siege" => siege::open(link, cx),
         "puzzle" => puzzle::open(link, cx),
         "fall" => Ok(Box::new(Prompt::open(link, cx))),
-        "sandbox" => Ok(Box::new(Sandbox::example(link.level.as_deref(), cx)?)),
+        "sandbox" => Ok(Box::new(match &link.file {
+            Some(file) => Sandbox::new(Source::file(file, &cx.assets)?, cx),
+            None => Sandbox::example(link.level.as_deref(), cx)?,
+        })),
         other => Err(format!("There is no mode \"{other}\". Try siege, puzzle, sandbox or fall.")),
     }
 }

@@ -39,10 +39,21 @@ export function download(name, bytes) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-export const filePicker = Object.assign(document.createElement("input"), { type: "file" });
+export const filePicker = /** @type {HTMLInputElement} */ (document.getElementById("file"));
 
+// The game asks a frame after the click, when WebKit no longer heeds `click()`.
 /** @type {() => void} */
-export const pickFile = () => filePicker.click();
+export function pickFile() {
+  try {
+    filePicker.showPicker();
+  } catch {
+    // An older browser lacks it, and a page in another site's frame may not use it.
+    filePicker.click();
+  }
+}
+
+/** @type {() => boolean} */
+export const takesDrops = () => matchMedia("(any-pointer: fine)").matches;
 
 /** @type {() => boolean} */
 export const canFillScreen = () => Boolean(document.fullscreenEnabled ?? Reflect.get(document, "webkitFullscreenEnabled"));

@@ -1,9 +1,11 @@
-// Loads the game, and passes on what winit does not: the link, files, and the page's closing.
+// Loads the game, and passes on what winit does not: the address, text, files, and the page's closing.
 
+import { followAddress } from "./address.js";
 import { cover, filePicker, progress } from "./host.js";
 import init, * as game from "./sandcastle.js";
 import { gameCanvas } from "./screen.js";
 import { wakeSound } from "./sound.js";
+import { focusField, followTyping, listenToKeys } from "./typing.js";
 
 /** @type {(url: URL) => Promise<ArrayBuffer>} */
 async function download(url) {
@@ -56,12 +58,15 @@ function listen() {
   // A phone evicts a hidden tab without another word.
   document.addEventListener("visibilitychange", () => document.hidden && game.suspend());
   addEventListener("pagehide", () => game.suspend());
-  // The game takes every key that reaches it, so keep back those for reloading, zooming and the address bar.
-  /** @type {(event: KeyboardEvent) => void} */
-  const keepForBrowser = (event) => {
-    if ((event.ctrlKey || event.metaKey) && [..."rRl+=-0"].includes(event.key)) event.stopPropagation();
-  };
-  addEventListener("keydown", keepForBrowser, { capture: true });
+  // A phone shows its keyboard, its picker or its sheet for sharing only while it is handling a touch.
+  gameCanvas().addEventListener("touchend", () => {
+    const takesText = game.catchUp();
+    followTyping(takesText);
+    if (takesText) focusField();
+  });
+  document.querySelector("dialog")?.addEventListener("close", () => gameCanvas().focus());
+  followAddress(game);
+  listenToKeys(game.typeText);
   for (const gesture of ["pointerdown", "pointerup", "touchend", "keydown"]) {
     addEventListener(gesture, wakeSound, { capture: true });
   }
@@ -76,11 +81,10 @@ function run(sceneText, steps = 600) {
 }
 
 await load();
-const link = new URLSearchParams(location.search);
 cover.hidden = true;
 listen();
 try {
-  game.start(link.get("mode") ?? (link.has("text") ? "fall" : ""), link.get("level"), link.get("text"));
+  game.start(location.href);
 } catch (error) {
   cover.hidden = false;
   throw error;

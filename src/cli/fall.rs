@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Outcome;
 use super::output::{self, Output};
 use super::progress::Progress;
+use super::{Outcome, input};
 use crate::platform;
 use crate::routes::ROUTES;
 use crate::sandfall::cpc::Refusal;
@@ -12,7 +12,7 @@ use crate::sandfall::effect::{Fall, PixelMap};
 use crate::sandfall::font::Font;
 use crate::sandfall::source::{Recipe, Source, text_map, thinned};
 use crate::sandfall::{Prompt, cpc, export};
-use crate::shell::app::{App, Context};
+use crate::shell::app::{App, Context, DroppedFile};
 use crate::shell::assets::Assets;
 
 const EXAMPLES: &str = "\
@@ -29,7 +29,7 @@ const FRAMES_PER_ROW: u64 = 12;
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
-    /// A PNG, GIF or JPEG picture, or a text map: . empty, o a grain, # a fixed cell [default: the boot screen]
+    /// A PNG, GIF or JPEG picture, a link, or a text map: . empty, o a grain, # a fixed cell [default: the boot screen]
     input: Option<PathBuf>,
 
     /// Drop these words in place of the boot screen
@@ -92,8 +92,8 @@ fn read_font(path: &Path) -> Outcome<Font> {
 fn read_source(arguments: &Arguments, recipe: &Recipe) -> Outcome<(String, Source)> {
     Ok(match (&arguments.input, &arguments.text) {
         (Some(path), _) => {
-            let name = path.display().to_string();
-            let source = recipe.file(&name, &platform::read_file(path)?)?;
+            let DroppedFile { name, bytes, .. } = input::read(path)?;
+            let source = recipe.file(&name, &bytes)?;
             (name, source)
         }
         (None, Some(text)) => ("--text".to_owned(), recipe.text(text)),

@@ -2,6 +2,8 @@
 
 mod assets;
 mod fall;
+mod input;
+mod link;
 pub mod output;
 mod play;
 pub mod progress;
@@ -32,7 +34,9 @@ Examples:
   sandcastle assets mine                             Write the built-in scenes and levels to a folder
   sandcastle sandbox mine/scenes/dam.toml            Open a scene, and reload it on each save
   sandcastle run mine/scenes/dam.toml --out dam.gif  Record a scene with no window
+  sandcastle link mine.toml --site https://SITE/     An address that holds the whole file
 
+Every command that takes a file takes such a link, in quotes.
 Exit status: 0 for success, 1 for bad input or a failed write, 2 for a wrong command line.";
 
 /// A castle siege, a sandbox and Sand Fall, in a world where every pixel is matter.
@@ -55,6 +59,7 @@ enum Command {
     Fall(fall::Arguments),
     /// Play a siege: a campaign level, a skirmish or a file
     Siege(siege::Arguments),
+    Link(link::Arguments),
     Assets(assets::Arguments),
     #[command(hide = true)]
     TimeSiege,
@@ -89,6 +94,7 @@ fn run(command: Option<Command>, assets: Assets) -> Outcome {
         Some(Command::Puzzle(arguments)) => puzzle::main(arguments, assets),
         Some(Command::Fall(arguments)) => fall::main(arguments, assets),
         Some(Command::Siege(arguments)) => siege::main(arguments, assets),
+        Some(Command::Link(arguments)) => link::main(arguments, &assets),
         Some(Command::Assets(arguments)) => assets::main(arguments),
         Some(Command::TimeSiege) => time_siege::main(&assets),
         None => play::main(assets),

@@ -7,9 +7,9 @@ use clap::error::ErrorKind;
 use sandcastle_engine::STEPS_PER_SECOND;
 use serde_json::json;
 
-use super::Outcome;
 use super::output::{self, Output};
 use super::progress::Progress;
+use super::{Outcome, input};
 use crate::platform;
 use crate::recording::Film;
 use crate::routes::ROUTES;
@@ -33,7 +33,7 @@ const HOLD: Duration = Duration::from_secs(2);
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
-    /// A number from 1, or a puzzle file [default: the list of levels, or 1 for a bot]
+    /// A number from 1, a puzzle file or a link [default: the list of levels, or 1 for a bot]
     level: Option<PathBuf>,
 
     /// Who plays [default: human in a window, bot without]
@@ -67,18 +67,21 @@ pub fn main(arguments: Arguments, assets: Assets) -> Outcome {
         clap::Error::raw(ErrorKind::ArgumentConflict, cause).exit();
     }
     let level = arguments.level.clone().unwrap_or_else(|| "1".into());
-    let puzzle = match level.to_str().and_then(|text| text.parse().ok()) {
-        Some(number) => Puzzle::numbered(number, &assets)?,
-        None => Puzzle::from_file(&level.display().to_string(), &platform::read_file(&level)?)?,
+    let (puzzle, file) = match level.to_str().and_then(|text| text.parse().ok()) {
+        Some(number) => (Puzzle::numbered(number, &assets)?, None),
+        None => {
+            let file = input::read(&level)?;
+            (Puzzle::from_file(&file.name, &file.bytes)?, Some(file))
+        }
     };
     assets.check()?;
     let marks: Marks = puzzle.level.solution.iter().copied().filter(|_| player == Player::Bot).collect();
     if !has_window {
         assets.warn(&puzzle.level.warnings);
-        return play_unseen(&arguments, puzzle, marks, assets);
+        return play_unseen(&arguments, file.map(|file| file.name), puzzle, marks, assets);
     }
     let mut cx = Context::live(assets, ROUTES);
-    let file = puzzle.number.is_none().then(|| WatchedFile::new(level));
+    let file = file.and_then(|file| file.path).map(WatchedFile::new);
     let screen: Box<dyn Screen> = match player {
         Player::Human if arguments.level.is_none() => Box::new(Chooser::new(&mut cx)),
         Player::Human => Box::new(Play::resumed(puzzle, &mut cx).watching(file)),
@@ -87,11 +90,10 @@ pub fn main(arguments: Arguments, assets: Assets) -> Outcome {
     Ok(platform::play(App::new(cx, screen))?)
 }
 
-fn play_unseen(arguments: &Arguments, puzzle: Puzzle, marks: Marks, assets: Assets) -> Outcome {
+fn play_unseen(arguments: &Arguments, file: Option<String>, puzzle: Puzzle, marks: Marks, assets: Assets) -> Outcome {
     let (level, used) = (puzzle.level.clone(), marks.len());
     let mut trial = Trial::new(level.clone(), &marks);
     let (has_won, frames) = (trial.finish() == Verdict::Won, trial.fall().frames());
-    let file = arguments.level.as_ref().map(|path| path.display().to_string());
     let report = json!({
         "version": 1, "level": puzzle.number.map_or(json!(file), |number| json!(number)),
         "name": level.name, "won": has_won, "steps": frames, "ink": level.ink, "ink_used": used,

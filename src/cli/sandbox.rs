@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::Outcome;
+use super::{Outcome, input};
 use crate::platform;
 use crate::routes::ROUTES;
 use crate::sandbox::{Sandbox, Source};
-use crate::shell::app::{App, Context, DroppedFile};
+use crate::shell::app::{App, Context};
 use crate::shell::assets::Assets;
 
 const EXAMPLES: &str = "\
@@ -22,7 +22,7 @@ Examples:
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
-    /// A scene, a siege level, a save (.sand), a picture, or the name of a scene in the gallery
+    /// A scene, a siege level, a save (.sand), a picture, a link, or the name of a scene in the gallery
     scene: Option<PathBuf>,
 }
 
@@ -37,8 +37,8 @@ pub fn main(arguments: Arguments, assets: Assets) -> Outcome {
 
 fn open(path: &Path, assets: &Assets) -> Result<Source, String> {
     let name = path.display().to_string();
-    if !path.is_file() && !name.contains(['.', '/', '\\']) {
+    if !path.is_file() && !name.contains(['.', '/', '\\', '#']) {
         return Source::example(&name, assets);
     }
-    Source::file(&DroppedFile { name, bytes: platform::read_file(path)?, path: Some(path.to_owned()) }, assets)
+    Source::file(&input::read(path)?, assets)
 }

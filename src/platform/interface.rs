@@ -13,6 +13,19 @@ pub trait Application {
     /// One sixtieth of a second.
     fn step(&mut self);
 
+    /// Takes in the waiting events now, with steps that are borrowed from those to come. A phone's browser shows its
+    /// keyboard or its file picker only while it is still handling the touch.
+    fn catch_up(&mut self);
+
+    /// Whether typed text is wanted, so that dead keys compose and a phone shows its keyboard.
+    fn takes_text(&self) -> bool;
+
+    /// Shows the user a message.
+    fn tell(&mut self, message: String);
+
+    /// The address has changed to this one, as by Back.
+    fn go_to(&mut self, address: &str);
+
     fn frame(&mut self) -> Frame<'_>;
 
     /// Whether the window should fill the screen. The platform changes it when the user does so by other means.
@@ -47,6 +60,18 @@ pub trait Sound: Clone + Send + Sync + 'static {
     fn render(&self, count: usize) -> Vec<[f32; 2]>;
 }
 
+/// A browser's address and history. A desktop's window has no such thing.
+pub trait AddressBar {
+    /// The page's own address.
+    fn site(&self) -> String;
+
+    /// `address` is what follows the site. Back leads from a new entry to the one before.
+    fn show(&self, address: &str, is_new_entry: bool);
+
+    /// Hands the user a whole address to pass on, and says so.
+    fn share(&self, address: &str);
+}
+
 /// Named items that outlast the program, and that all of its windows or tabs share. Errors are for the user to read.
 pub trait Store {
     fn names(&self) -> Result<Vec<String>, String>;
@@ -61,7 +86,7 @@ pub trait Store {
     /// Where the user would find an item.
     fn location(&self, name: &str) -> String;
 
-    /// Names that this tab alone remembers through a reload. A desktop's window has no such thing.
+    /// Names that this entry of a tab's history remembers through a reload. A desktop's window has no such thing.
     fn bookmarks(&self) -> Vec<String> {
         Vec::new()
     }

@@ -15,5 +15,5 @@ mod viewport;
 pub use event::{DroppedFile, Event, Key, MouseButton};
 pub use file_rules::{check_file_size, numbered_names};
 pub use host::*;
-pub use interface::{Application, Frame, Sound, Store};
+pub use interface::{AddressBar, Application, Frame, Sound, Store};
 pub use viewport::{Layout, Viewport};

@@ -11,10 +11,12 @@ type Outcome<T = ()> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
 const TARGET: &str = "wasm32-unknown-unknown";
 const JAVASCRIPT: &str = "text/javascript";
 /// Every file of the site, with its media type. Those not made by wasm-bindgen come from `web/`.
-const FILES: [(&str, &str); 8] = [
+const FILES: [(&str, &str); 10] = [
     ("index.html", "text/html; charset=utf-8"),
     ("icon.svg", "image/svg+xml"),
     ("main.js", JAVASCRIPT),
+    ("address.js", JAVASCRIPT),
+    ("typing.js", JAVASCRIPT),
     ("host.js", JAVASCRIPT),
     ("screen.js", JAVASCRIPT),
     ("sound.js", JAVASCRIPT),

@@ -1,16 +1,17 @@
 //! `sandcastle run`: steps a scene or a save with no window, and reports on it.
 
 mod camera;
-mod input;
+mod start;
 mod text;
 
 use std::num::{NonZeroU64, NonZeroUsize};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 use sandcastle_engine::{Save, Simd, World};
 
 use self::camera::{Camera, Layer, Recorder};
+use self::start::Start;
 use super::Outcome;
 use super::output::{self, Output, file_ending_in};
 use super::progress::Progress;
@@ -30,7 +31,7 @@ Examples:
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
-    /// A scene (.toml) or a save (.sand)
+    /// A scene (.toml), a save (.sand) or a link
     scene: PathBuf,
 
     /// Steps to take, at 60 a second; 0 reports the scene as loaded
@@ -82,10 +83,10 @@ impl Arguments {
     fn run(&self, assets: &Assets) -> Outcome {
         output::check_apart(self.cells.iter().chain(&self.out))?;
         let is_copied = self.out.iter().any(|path| matches!(output::extension(path).as_str(), "sand" | "toml"));
-        let (Save { mut world, game }, inputs) = input::open(&self.scene, assets, is_copied)?;
+        let Start { save: Save { mut world, game }, name, is_save, inputs } =
+            Start::open(&self.scene, assets, is_copied)?;
         output::warn(assets);
         let cells = self.cells.as_deref().map(|path| Output::new(path, &inputs, assets)).transpose()?;
-        let is_save = input::is_save(&self.scene);
         let outs = self.out.iter().map(|path| {
             let carries_on_a_save = is_save && output::extension(path) == "sand";
             Output::new(path, if carries_on_a_save { &[] } else { &inputs }, assets)
@@ -121,7 +122,7 @@ impl Arguments {
         outs.iter().try_for_each(|out| match out.extension().as_str() {
             "gif" => out.write(film.as_deref().unwrap_or_default()),
             "sand" => out.write(&end.to_bytes()?),
-            "toml" => out.write(self.export(&end, assets)?.as_bytes()),
+            "toml" => out.write(export(&end, &name, assets)?.as_bytes()),
             _ => out.write(&camera.png(&end.world)?),
         })?;
         let report = Report::new(&end.world, &times);
@@ -137,13 +138,14 @@ impl Arguments {
             SimdChoice::Scalar => Simd::Scalar,
         });
     }
+}
 
-    fn export(&self, end: &Save, assets: &Assets) -> Outcome<String> {
-        // Another game's save holds something else here.
-        let siege = SavedSiege::from_bytes(&end.game).unwrap_or_else(|error| {
-            assets.warn([format!("{}: the scene is written without its pieces: {error}", self.scene.display())]);
-            SavedSiege::default()
-        });
-        Ok(siege.export(&end.world, &self.scene.file_stem().unwrap_or_default().to_string_lossy())?)
-    }
+/// As a scene, with its pieces. `name` is its title if it has none.
+fn export(end: &Save, name: &str, assets: &Assets) -> Outcome<String> {
+    // Another game's save holds something else here.
+    let siege = SavedSiege::from_bytes(&end.game).unwrap_or_else(|error| {
+        assets.warn([format!("{name}: the scene is written without its pieces: {error}")]);
+        SavedSiege::default()
+    });
+    Ok(siege.export(&end.world, &Path::new(name).file_stem().unwrap_or_default().to_string_lossy())?)
 }

@@ -11,7 +11,7 @@ use winit::platform::web::{EventLoopExtWebSys, WindowAttributesExtWebSys};
 use winit::window::{Window, WindowId};
 
 use super::{page, speaker};
-use crate::platform::event::{DroppedFile, Event};
+use crate::platform::event::{DroppedFile, Event, Key};
 use crate::platform::file_rules::check_file_size;
 use crate::platform::interface::{Application, Frame};
 use crate::platform::session::{Session, Surface};
@@ -44,6 +44,35 @@ pub fn status() -> Option<String> {
 #[wasm_bindgen]
 pub fn suspend() -> bool {
     with_session(|session| session.app.suspend()) != Some(false)
+}
+
+/// Takes in a touch while the browser is still handling it. Returns whether the game then takes text.
+#[wasm_bindgen(js_name = catchUp)]
+pub fn catch_up() -> bool {
+    let catch_up = |session: &mut Session| {
+        session.app.catch_up();
+        session.app.takes_text()
+    };
+    with_session(catch_up) == Some(true)
+}
+
+/// Presses Backspace `erased` times, and then types the text. Of control characters, it keeps only line breaks.
+#[wasm_bindgen(js_name = typeText)]
+pub fn type_text(erased: usize, text: &str) {
+    let backspaces = (0..erased).flat_map(|_| [Event::KeyDown(Key::Backspace), Event::KeyUp(Key::Backspace)]);
+    let text = text.replace('\t', " ").replace(|letter: char| letter.is_control() && letter != '\n', "");
+    let events = backspaces.chain((!text.is_empty()).then_some(Event::Text(text)));
+    with_session(|session| events.for_each(|event| session.app.event(event)));
+}
+
+#[wasm_bindgen]
+pub fn tell(message: String) {
+    with_session(|session| session.app.tell(message));
+}
+
+#[wasm_bindgen(js_name = goTo)]
+pub fn go_to(address: &str) {
+    with_session(|session| session.app.go_to(address));
 }
 
 /// Says whether a file of this size is worth reading, and tells the user if it is not.
@@ -85,6 +114,7 @@ impl ApplicationHandler for Handler {
             session.window.request_redraw();
             let (has_stepped, _) = session.tick();
             speaker::feed();
+            page::follow_typing(session.app.takes_text());
             if has_stepped && let Err(problem) = session.draw() {
                 page::show_failure(&problem);
                 events.exit();

@@ -28,6 +28,23 @@ extern "C" {
     pub fn queue_samples(samples: &[f32]);
 }
 
+#[wasm_bindgen(raw_module = "./address.js")]
+extern "C" {
+    pub fn site() -> String;
+
+    #[wasm_bindgen(catch, js_name = showAddress)]
+    pub fn show_address(address: &str, is_new_entry: bool) -> Result<(), JsValue>;
+
+    #[wasm_bindgen(js_name = shareAddress)]
+    pub fn share_address(address: &str);
+}
+
+#[wasm_bindgen(raw_module = "./typing.js")]
+extern "C" {
+    #[wasm_bindgen(js_name = followTyping)]
+    pub fn follow_typing(takes_text: bool);
+}
+
 #[wasm_bindgen(raw_module = "./host.js")]
 extern "C" {
     /// Covers the game with a message.
@@ -56,6 +73,9 @@ extern "C" {
 
     #[wasm_bindgen(js_name = pickFile)]
     pub fn pick_file();
+
+    #[wasm_bindgen(js_name = takesDrops)]
+    pub fn takes_drops() -> bool;
 
     #[wasm_bindgen(js_name = canFillScreen)]
     pub fn can_fill_screen() -> bool;

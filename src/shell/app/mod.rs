@@ -1,6 +1,8 @@
 //! What runs the screens, and the names that a screen is written with.
 
+mod history;
 mod link;
+mod parcel;
 mod runner;
 mod screen;
 mod settings;
@@ -8,9 +10,10 @@ mod settings;
 mod tests;
 mod toasts;
 
-pub use link::Link;
+pub use link::{Link, site_of};
 pub use runner::App;
 pub use screen::{Context, Occasion, Routes, Screen, Transition};
+pub use settings::Settings;
 
 pub use super::input::{Input, Pointer, Press};
 pub use super::storage::Stored;

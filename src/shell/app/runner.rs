@@ -3,6 +3,8 @@
 use sandcastle_engine::STEPS_PER_SECOND;
 use serde_json::{Value, json};
 
+use super::history::History;
+use super::link::Link;
 use super::screen::{Context, Occasion, Screen, Transition};
 use super::settings::Settings;
 use super::toasts;
@@ -25,6 +27,9 @@ pub struct App {
     viewport: Viewport,
     canvas: Canvas,
     stored_settings: Settings,
+    history: History,
+    /// Steps that `catch_up` has taken before their time.
+    steps_ahead: u32,
     is_asking_to_quit: bool,
     has_quit: bool,
 }
@@ -32,7 +37,7 @@ pub struct App {
 impl App {
     pub fn new(cx: Context, screen: Box<dyn Screen>) -> Self {
         let mut app = Self {
-            stored_settings: cx.settings,
+            stored_settings: cx.settings.clone(),
             viewport: Viewport::preferred(screen.layout()),
             cx,
             screen,
@@ -41,16 +46,20 @@ impl App {
             events: EventQueue::default(),
             window: None,
             canvas: Canvas::new(1, 1),
+            history: History::default(),
+            steps_ahead: 0,
             is_asking_to_quit: false,
             has_quit: false,
         };
         app.fit_canvas();
+        app.update_address();
         app
     }
 
     pub fn event(&mut self, event: Event) {
         match event {
             Event::File(Err(problem)) => self.cx.toast(problem),
+            Event::Text(text) if !self.takes_text() && Link::holds_creation(&text) => self.open_pasted(&text),
             event => self.events.push(event),
         }
     }
@@ -74,13 +83,14 @@ impl App {
         if lost_focus || self.cx.next_screen.is_some() {
             self.screen.autosave(Occasion::Leaving, &mut self.cx);
         } else if self.cx.steps.is_multiple_of(AUTOSAVE_STEPS.into()) {
+            self.update_address();
             self.screen.autosave(Occasion::Routine, &mut self.cx);
         }
         self.transition.take_if(|transition| !transition.step());
         self.change_screen();
         self.consider_quitting();
         if self.cx.settings != self.stored_settings && !is_dragging {
-            self.stored_settings = self.cx.settings;
+            self.stored_settings = self.cx.settings.clone();
             self.cx.store(&self.stored_settings);
         }
         self.cx.storage.take_messages().into_iter().for_each(|message| self.cx.toasts.add(message));
@@ -121,6 +131,7 @@ impl App {
             "problems": self.cx.assets.problems(),
             "settings": self.cx.settings,
             "work_at_risk": self.cx.storage.has_work_at_risk(),
+            "takes_text": self.takes_text(),
             "in_transition": self.transition.is_some(),
         });
         status
@@ -161,6 +172,28 @@ impl App {
         self.canvas.blit_fitted(&old, self.cx.bounds);
         self.transition = (self.cx.routes.transition)(&self.canvas);
         self.update_screen(Input::default());
+        self.update_address();
+    }
+
+    fn update_address(&mut self) {
+        self.history.follow(self.screen.link(), self.cx.address_bar.as_deref(), &mut self.cx.storage);
+    }
+
+    fn open_pasted(&mut self, address: &str) {
+        let link = match Link::from_address(address) {
+            Ok(link) => link,
+            Err(problem) => return self.cx.toast(problem),
+        };
+        self.keep_everything();
+        self.cx.storage.move_to(Vec::new());
+        self.cx.follow(&link);
+        self.change_screen();
+    }
+
+    fn take_waiting_events(&mut self) {
+        while !self.events.is_empty() && !self.has_quit {
+            self.step();
+        }
     }
 
     fn consider_quitting(&mut self) {
@@ -172,6 +205,7 @@ impl App {
 
     /// Returns whether the program could end now and lose nothing.
     fn keep_everything(&mut self) -> bool {
+        self.update_address();
         self.screen.autosave(Occasion::Leaving, &mut self.cx);
         !self.cx.storage.has_work_at_risk()
     }
@@ -212,7 +246,36 @@ impl Application for App {
     }
 
     fn step(&mut self) {
+        match self.steps_ahead.checked_sub(1) {
+            Some(fewer) => self.steps_ahead = fewer,
+            None => self.step(),
+        }
+    }
+
+    fn catch_up(&mut self) {
+        let before = self.cx.steps;
+        self.take_waiting_events();
+        // What a button opens is first asked for in the step after.
         self.step();
+        self.steps_ahead += (self.cx.steps - before) as u32;
+    }
+
+    fn takes_text(&self) -> bool {
+        self.cx.ui.takes_text()
+    }
+
+    fn tell(&mut self, message: String) {
+        self.cx.toast(message);
+    }
+
+    fn go_to(&mut self, address: &str) {
+        // The old screen's work is kept when its entry has already been left, so it must not mark the new one.
+        let bookmarks = self.cx.storage.bookmarks();
+        self.screen.autosave(Occasion::Leaving, &mut self.cx);
+        self.cx.storage.move_to(bookmarks);
+        self.history.arrive();
+        self.cx.next_screen = self.cx.screen_at(address).ok();
+        self.change_screen();
     }
 
     fn frame(&mut self) -> Frame<'_> {
@@ -232,9 +295,7 @@ impl Application for App {
     }
 
     fn suspend(&mut self) -> bool {
-        while !self.events.is_empty() && !self.has_quit {
-            self.step();
-        }
+        self.take_waiting_events();
         self.keep_everything()
     }
 

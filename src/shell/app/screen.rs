@@ -1,9 +1,9 @@
 //! A screen, and everything outside itself that it can use. Each names the other, so they share a file.
 
-use super::link::Link;
+use super::link::{Link, site_of};
 use super::settings::Settings;
 use super::toasts::Toasts;
-use crate::platform::{self, Layout, LocalStore, Store};
+use crate::platform::{self, AddressBar, Layout, LocalStore, Store};
 use crate::shell::assets::Assets;
 use crate::shell::audio::Audio;
 use crate::shell::input::Input;
@@ -23,6 +23,12 @@ pub trait Screen {
 
     fn layout(&self) -> Layout {
         Layout::Wide
+    }
+
+    /// What would open this screen again: where it began, not what has been done in it since, which drafts keep.
+    /// The page's address follows it, and each change is one more press of Back. None leaves the address as it is.
+    fn link(&self) -> Option<Link> {
+        None
     }
 
     /// Keeps the user's work in storage, if it has changed. It is called twice a second, and on every way out.
@@ -87,11 +93,15 @@ pub struct Context {
     pub(super) wants_to_quit: bool,
     pub(super) toasts: Toasts,
     pub(super) routes: Routes,
+    pub(super) address_bar: Option<Box<dyn AddressBar>>,
     /// Only a live context has any.
     audio: Option<Audio>,
     /// A test writes no file, and looks here instead.
     #[cfg(test)]
     pub last_offered: Vec<u8>,
+    /// A test leaves the clipboard alone, and looks here instead.
+    #[cfg(test)]
+    pub last_copied: String,
 }
 
 impl Context {
@@ -108,9 +118,12 @@ impl Context {
             toasts: Toasts::default(),
             storage: Storage::new(MemoryStore::default()),
             routes: Routes::NONE,
+            address_bar: None,
             audio: None,
             #[cfg(test)]
             last_offered: Vec::new(),
+            #[cfg(test)]
+            last_copied: String::new(),
         }
     }
 
@@ -127,6 +140,11 @@ impl Context {
     pub fn with_store(self, store: impl Store + 'static) -> Self {
         let mut storage = Storage::new(store);
         Self { settings: storage.load(), storage, ..self }
+    }
+
+    #[cfg(any(test, target_arch = "wasm32"))]
+    pub fn with_address_bar(self, bar: impl AddressBar + 'static) -> Self {
+        Self { address_bar: Some(Box::new(bar)), ..self }
     }
 
     pub fn is_live(&self) -> bool {
@@ -154,7 +172,7 @@ impl Context {
 
     /// Goes to the start of a mode, such as `sandbox`.
     pub fn open(&mut self, mode: &str) {
-        self.follow(&Link { mode: mode.to_owned(), ..Link::default() });
+        self.follow(&Link::to(mode));
     }
 
     pub fn follow(&mut self, link: &Link) {
@@ -162,6 +180,15 @@ impl Context {
             Ok(screen) => self.next_screen = Some(screen),
             Err(problem) => self.toast(problem),
         }
+    }
+
+    /// The screen that an address names. If it is wrong, the user is told why and gets the first screen.
+    pub fn screen_at(&mut self, address: &str) -> Opened {
+        let open = self.routes.open;
+        Link::from_address(address).and_then(|link| open(&link, self)).or_else(|problem| {
+            self.toast(problem);
+            open(&Link::default(), self)
+        })
     }
 
     pub fn quit(&mut self) {
@@ -204,7 +231,7 @@ impl Context {
     /// Call it in every step until it says that the user has closed it.
     pub fn settings_dialog(&mut self) -> bool {
         let volume = self.settings.volume;
-        let is_closed = self.settings.dialog(&mut self.ui, self.bounds);
+        let is_closed = self.settings.dialog(&mut self.ui, self.address_bar.is_none());
         if self.settings.volume != volume {
             self.play("click");
         }
@@ -228,6 +255,36 @@ impl Context {
         let worked = outcome.is_ok();
         self.toast(outcome.map_or_else(|problem| problem, |name| format!("Saved {name}")));
         worked
+    }
+
+    /// Hands the user a link that opens this file in a mode, and says so. With no site, or if the link would be too
+    /// long, it offers the file. Returns whether either worked.
+    pub fn share(&mut self, mode: &str, name: &str, bytes: &[u8]) -> bool {
+        let Err(problem) = self.hand_over(&Link::holding(mode, name, bytes)) else { return true };
+        self.toast(format!("Share the file instead: {problem}"));
+        self.offer_file(name, bytes)
+    }
+
+    fn hand_over(&mut self, link: &Link) -> Result<(), String> {
+        if let Some(bar) = &self.address_bar {
+            return link.to_address().map(|address| bar.share(&(bar.site() + &address)));
+        }
+        if self.settings.site.trim().is_empty() {
+            return Err("a link needs a site, which Settings can name".to_owned());
+        }
+        let address = site_of(&self.settings.site)?.to_owned() + &link.to_address()?;
+        #[cfg(test)]
+        self.last_copied.clone_from(&address);
+        if self.is_live() {
+            platform::copy_text(&address)?;
+        }
+        self.toast("The link is copied");
+        Ok(())
+    }
+
+    /// Whether a file that is dropped on the window arrives, so that the game may advise it.
+    pub fn takes_drops(&self) -> bool {
+        platform::takes_drops()
     }
 
     /// Lets the user choose a file, which arrives later as a dropped one does.

@@ -3,7 +3,6 @@
 use sandcastle_engine::Vec2;
 use serde_json::{Value, json};
 
-use super::settings::Settings;
 use super::*;
 use crate::platform::{Application, Store};
 use crate::routes::ROUTES;
@@ -157,9 +156,9 @@ fn released_settings_open_and_two_windows_keep_each_others_changes() {
     let fixture = r#"{"version": 1, "data": {"volume": 0.25, "full_screen": true, "shake": false}}"#;
     store.write("settings", fixture.as_bytes()).unwrap();
     let [mut first, mut second] = [(); 2].map(|()| App::visit(&store, "puzzle", None));
-    assert_eq!(first.cx.settings, Settings { volume: 0.25, full_screen: true, shake: false });
+    assert_eq!(first.cx.settings, Settings { volume: 0.25, full_screen: true, shake: false, site: String::new() });
     (first.cx.settings.volume, second.cx.settings.shake) = (0.5, true);
     first.step();
     second.step();
-    assert_eq!(first.cx.load::<Settings>(), Settings { volume: 0.5, full_screen: true, shake: true });
+    assert_eq!(first.cx.load::<Settings>(), Settings { volume: 0.5, full_screen: true, ..Settings::default() });
 }

@@ -40,24 +40,40 @@ pub struct Draft {
 pub struct Found<T> {
     pub draft: Draft,
     pub work: T,
-    /// Whether this tab or window has had it on its screen.
+    /// Whether this tab or window has had it on its screen at its present address.
     pub is_ours: bool,
 }
 
 /// The names of the drafts that this tab has had on its screen, the latest first.
-pub struct Bookmarks(Vec<String>);
+pub struct Bookmarks {
+    /// At its present address. A reload remembers these.
+    here: Vec<String>,
+    earlier: Vec<String>,
+}
 
 impl Bookmarks {
     pub fn of(store: &impl Store) -> Self {
-        Self(store.bookmarks())
+        Self { here: store.bookmarks(), earlier: Vec::new() }
     }
 
     pub fn put_first(&mut self, draft: &Draft, backing: &Backing) {
-        if self.0.first() != Some(&draft.name) {
-            self.0.retain(|name| *name != draft.name);
-            self.0.insert(0, draft.name.clone());
-            backing.store.set_bookmarks(&self.0);
+        if self.here.first() != Some(&draft.name) {
+            self.here.retain(|name| *name != draft.name);
+            self.here.insert(0, draft.name.clone());
+            backing.store.set_bookmarks(&self.here);
         }
+    }
+
+    /// Goes to another address, which has had these drafts.
+    pub fn move_to(&mut self, here: Vec<String>, backing: &Backing) {
+        let left = std::mem::replace(&mut self.here, here);
+        self.earlier.retain(|name| !left.contains(name));
+        self.earlier.splice(0..0, left);
+        backing.store.set_bookmarks(&self.here);
+    }
+
+    fn rank(&self, name: &String) -> usize {
+        self.here.iter().chain(&self.earlier).position(|ours| ours == name).unwrap_or(usize::MAX)
     }
 }
 
@@ -76,15 +92,14 @@ pub fn find<T: DraftContent>(bookmarks: &Bookmarks, backing: &mut Backing) -> Ve
         match Envelope::<T>::parse(&bytes, T::VERSION) {
             Ok(Envelope { time, data: work, .. }) => {
                 let (is_ours, ours) =
-                    (bookmarks.0.contains(&name), Some(Item { bytes, is_precious: work.is_precious() }));
+                    (bookmarks.here.contains(&name), Some(Item { bytes, is_precious: work.is_precious() }));
                 let draft = Draft { kind: T::KIND, name, in_store, ours, time: time.unwrap_or(0) };
                 found.push(Found { draft, work, is_ours });
             }
             Err(fault) => backing.warn(format!("{} {fault}, and is left as it is", backing.store.location(&name))),
         }
     }
-    let rank = |name: &String| bookmarks.0.iter().position(|ours| ours == name).unwrap_or(usize::MAX);
-    found.sort_by_key(|Found { draft, .. }| (rank(&draft.name), Reverse(draft.time)));
+    found.sort_by_key(|Found { draft, .. }| (bookmarks.rank(&draft.name), Reverse(draft.time)));
     found
 }
 
@@ -130,8 +145,8 @@ impl Draft {
 
     fn let_go(&self, bookmarks: &mut Bookmarks, backing: &mut Backing) {
         backing.unwritten.remove(&self.name);
-        bookmarks.0.retain(|name| *name != self.name);
-        backing.store.set_bookmarks(&bookmarks.0);
+        bookmarks.here.retain(|name| *name != self.name);
+        backing.store.set_bookmarks(&bookmarks.here);
     }
 
     /// Should two windows take the same one at once, the one that is written over finds out when it next renews.

@@ -50,6 +50,16 @@ impl Storage {
         self.bookmarks.put_first(draft, &self.backing);
     }
 
+    /// The drafts that the present address has had on its screen.
+    pub fn bookmarks(&self) -> Vec<String> {
+        self.backing.store.bookmarks()
+    }
+
+    /// Goes to an address that has had these drafts. No other takes the place of what it names.
+    pub fn move_to(&mut self, bookmarks: Vec<String>) {
+        self.bookmarks.move_to(bookmarks, &self.backing);
+    }
+
     pub fn keep<T: DraftContent>(&mut self, draft: &mut Draft, work: &T) {
         draft.set(work);
         self.renew(draft);
