@@ -56,10 +56,10 @@ fn link_to(file: DroppedFile, assets: &Assets) -> Outcome<Link> {
         Save::from_bytes(name, bytes).map(|_| "sandbox")?
     } else if picture::is_picture(name, bytes) || !is_toml(&file) {
         Recipe { fit: true, ..Recipe::default() }.file(name, bytes).map(|_| "fall")?
-    } else if Document::parse(name, bytes)?.read::<Option<IgnoredAny>>("size")?.is_some() {
-        return link_to_scene(&file, assets);
-    } else {
+    } else if Document::parse(name, bytes)?.read::<Option<IgnoredAny>>("map")?.is_some() {
         Puzzle::from_file(name, bytes).map(|_| "puzzle")?
+    } else {
+        return link_to_scene(&file, assets);
     };
     Ok(Link::holding(mode, name, bytes))
 }

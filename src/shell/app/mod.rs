@@ -2,6 +2,8 @@
 
 mod history;
 mod link;
+#[cfg(test)]
+mod link_tests;
 mod parcel;
 mod runner;
 mod screen;
