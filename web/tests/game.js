@@ -1,4 +1,4 @@
-// The game in Chromium, worked as a player would. Places are in canvas pixels.
+// The game in a browser, worked as a player would. Places are in canvas pixels.
 //
 // Every action waits until the game has taken it in, so that a busy machine only makes a test slower.
 
@@ -6,20 +6,21 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { PNG } from "pngjs";
-import { launch, ROOT, serve } from "./site.js";
+import { launch, launchFirefox, ROOT, serve } from "./site.js";
 
 const PATIENCE_MS = 120_000;
-const address = await serve();
+export const address = await serve();
 
 export const PHONE = { density: 3, size: [390, 844], touch: true };
+export const SMALL = { size: [640, 360] };
 
 // Runs `test` in a new browser, and fails if the console shows an error. WebGL is emulated and slow, so it is off
 // unless asked for. `prepare` is given the page before it loads.
-export async function inBrowser({ density = 1, size = [1280, 720], webGl, touch, pretend, prepare }, test) {
+export async function inBrowser({ density = 1, size = [1280, 720], webGl, touch, pretend, isFirefox, prepare }, test) {
   const flags = [webGl ? "--enable-unsafe-swiftshader" : "--disable-3d-apis"];
   // Without this flag the density is only pretended, as in the browser's own view of a phone.
   if (!pretend) flags.push(`--force-device-scale-factor=${density}`);
-  const browser = await launch(flags);
+  const browser = await (isFirefox ? launchFirefox() : launch(flags));
   try {
     const [width, height] = size;
     const device = { viewport: { width, height }, deviceScaleFactor: density, hasTouch: touch, isMobile: touch };
@@ -61,16 +62,21 @@ class Game {
 
   async reload() {
     await this.page.reload();
-    return this.waitFor("the first frames", (status) => status.app.steps > 10);
+    return this.firstFrames();
   }
 
+  // A whole address, or the values of a query.
   visit(link = {}) {
-    return this.page.goto(`${address}?${new URLSearchParams(link)}`);
+    return this.page.goto(typeof link === "string" ? link : `${address}?${new URLSearchParams(link)}`);
   }
 
   async open(link) {
     await this.visit(link);
-    return this.waitFor("the first frames", (status) => status.app.steps > 10);
+    return this.firstFrames();
+  }
+
+  firstFrames() {
+    return this.waitFor("the first frames", ({ app }) => app.steps > 10 && !app.guarded);
   }
 
   async status() {
@@ -88,10 +94,11 @@ class Game {
     }
   }
 
-  // Up to five steps may have been under way, and so not have seen what was just done.
+  // Up to five steps may have been under way, and so not have seen what was just done. A new screen or dialog then
+  // refuses presses for a moment.
   async settle(steps = 11) {
     const end = (await this.status()).app.steps + steps;
-    return this.waitFor("steps to pass", (status) => status.app.steps >= end);
+    return this.waitFor("steps to pass", ({ app }) => app.steps >= end && !app.guarded);
   }
 
   // The place on the page of a canvas pixel's centre.
@@ -118,7 +125,7 @@ class Game {
   }
 
   async widget(label) {
-    const find = (status) => status.app.widgets.find((widget) => widget.label === label);
+    const find = ({ app }) => !app.guarded && app.widgets.find((widget) => widget.label === label);
     return find(await this.waitFor(`a widget "${label}"`, find)).at;
   }
 
@@ -133,11 +140,38 @@ class Game {
 
   // One finger through these points, with nothing between them.
   async swipe(points) {
-    const input = await this.page.context().newCDPSession(this.page);
-    for (const [index, [x, y]] of (await Promise.all(points.map((point) => this.onPage(point)))).entries()) {
-      await input.send("Input.dispatchTouchEvent", { type: index ? "touchMove" : "touchStart", touchPoints: [{ x, y }] });
-    }
-    await input.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+    for (const [index, point] of points.entries()) await this.touch(index ? "touchMove" : "touchStart", [point]);
+    await this.touch("touchEnd", []);
+    return this.settle();
+  }
+
+  // The second finger lands `lag` steps after the first, which has slid a little by then. Both then move apart.
+  async pinch([x, y], lag) {
+    await this.touch("touchStart", [[x - 20, y]]);
+    await this.touch("touchMove", [[x - 30, y]]);
+    await this.settle(lag);
+    await this.touch("touchStart", [[x - 30, y], [x + 30, y]]);
+    for (const reach of [45, 70, 100]) await this.touch("touchMove", [[x - reach, y], [x + reach, y]]);
+    await this.touch("touchEnd", []);
+    return this.settle();
+  }
+
+  // `points` are all the fingers that are then down.
+  async touch(type, points) {
+    const places = await Promise.all(points.map((point) => this.onPage(point)));
+    await this.send("Input.dispatchTouchEvent", { type, touchPoints: places.map(([x, y], id) => ({ x, y, id })) });
+  }
+
+  // A command of Chromium's DevTools protocol, for input that Playwright has no word for.
+  async send(command, parameters) {
+    this.devTools ??= await this.page.context().newCDPSession(this.page);
+    return this.devTools.send(command, parameters);
+  }
+
+  async paste(text) {
+    await this.page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+    await this.page.evaluate((text) => navigator.clipboard.writeText(text), text);
+    await this.page.keyboard.press("Control+v");
     return this.settle();
   }
 

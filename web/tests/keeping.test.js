@@ -2,9 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { inBrowser, PHONE } from "./game.js";
-
-const SMALL = { size: [640, 360] };
+import { inBrowser, PHONE, SMALL } from "./game.js";
 
 async function drag(game, from, to = from) {
   await game.hold(from, to);

@@ -7,7 +7,7 @@ import { createServer } from "node:http";
 import { delimiter, extname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 const SITE = join(ROOT, "target/web");
@@ -29,6 +29,9 @@ export function runNatively(profile, path, steps) {
   return JSON.parse(execFileSync(join(ROOT, "target", profile, "sandcastle"), flags, { maxBuffer: 1 << 26 }));
 }
 
+export const linkTo = (path, site) =>
+  execFileSync(join(ROOT, "target/debug/sandcastle"), ["link", path, "--site", site], { encoding: "utf8" }).trim();
+
 // Serves the site on loopback, from a sub-folder and with no special headers. Gives its address.
 export async function serve() {
   const server = createServer((request, response) => {
@@ -41,11 +44,18 @@ export async function serve() {
   return `http://127.0.0.1:${server.address().port}${FOLDER}`;
 }
 
+function findProgram(variable, names) {
+  const candidates = names.flatMap((name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name)));
+  const path = process.env[variable] ?? candidates.find(existsSync);
+  if (!path) throw new Error(`Install ${names[0]}, or set ${variable} to its path.`);
+  return path;
+}
+
 export function launch(flags = []) {
-  const candidates = ["google-chrome", "chromium", "chromium-browser"].flatMap((name) =>
-    process.env.PATH.split(delimiter).map((folder) => join(folder, name)),
-  );
-  const executablePath = process.env.CHROMIUM ?? candidates.find(existsSync);
-  if (!executablePath) throw new Error("Install Chromium, or set CHROMIUM to its path.");
+  const executablePath = findProgram("CHROMIUM", ["google-chrome", "chromium", "chromium-browser"]);
   return chromium.launch({ executablePath, args: ["--disable-quic", ...flags] });
 }
+
+// This channel drives an ordinary Firefox through WebDriver BiDi, where the default needs a patched one.
+export const launchFirefox = () =>
+  firefox.launch({ channel: "moz-firefox", executablePath: findProgram("FIREFOX", ["firefox-esr", "firefox"]) });
