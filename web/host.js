@@ -56,4 +56,15 @@ export function pickFile() {
 export const takesDrops = () => matchMedia("(any-pointer: fine)").matches;
 
 /** @type {() => boolean} */
-export const canFillScreen = () => Boolean(document.fullscreenEnabled ?? Reflect.get(document, "webkitFullscreenEnabled"));
+export const canFillScreen = () => Boolean(document.fullscreenEnabled);
+
+/** @type {() => boolean} */
+export const fillsScreen = () => Boolean(document.fullscreenElement);
+
+// The whole page does, since all that is outside such an element is deaf, and the field for typing is outside the canvas.
+/** @type {(fills: boolean) => void} */
+export function fillScreen(fills) {
+  if (fills === fillsScreen()) return;
+  // A browser refuses unless the user has just pressed something.
+  (fills ? document.documentElement.requestFullscreen() : document.exitFullscreen()).catch(console.warn);
+}

@@ -4,6 +4,7 @@ use super::event::Event;
 use super::viewport::Viewport;
 
 /// What runs in a window.
+#[cfg_attr(not(target_arch = "wasm32"), allow(dead_code, reason = "some of it only a page calls"))]
 pub trait Application {
     fn event(&mut self, event: Event);
 

@@ -144,6 +144,14 @@ impl Surface for PageSurface {
         page::can_fill_screen()
     }
 
+    fn fill_screen(&self, _: &Window, fills: bool) {
+        page::fill_screen(fills);
+    }
+
+    fn fills_screen(&self, _: &Window) -> bool {
+        page::fills_screen()
+    }
+
     fn show(&mut self, Frame { rgba, viewport }: Frame) -> Result<(), Box<dyn std::error::Error>> {
         page::show(rgba, viewport.canvas[0], viewport.scale, &viewport.window)
             .map_err(|_| "the browser gives neither WebGL nor a 2D canvas".into())

@@ -79,4 +79,10 @@ extern "C" {
 
     #[wasm_bindgen(js_name = canFillScreen)]
     pub fn can_fill_screen() -> bool;
+
+    #[wasm_bindgen(js_name = fillScreen)]
+    pub fn fill_screen(fills: bool);
+
+    #[wasm_bindgen(js_name = fillsScreen)]
+    pub fn fills_screen() -> bool;
 }

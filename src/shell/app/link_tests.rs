@@ -14,11 +14,14 @@ use crate::shell::storage::MemoryStore;
 const SITE: &str = "https://example.org/sandcastle/";
 const FIXTURE: &str = include_str!("link-v1.txt");
 
-/// A browser's tab, whose entries each have an address and bookmarks.
+/// An address and its bookmarks.
+type Entry = (String, Vec<String>);
+
+/// A browser's tab.
 #[derive(Clone, Default)]
 struct Tab {
     store: MemoryStore,
-    behind: Rc<RefCell<Vec<(String, Vec<String>)>>>,
+    behind: Rc<RefCell<Vec<Entry>>>,
     address: Rc<RefCell<String>>,
     shared: Rc<RefCell<String>>,
 }

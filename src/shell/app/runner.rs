@@ -261,7 +261,7 @@ impl Application for App {
     }
 
     fn takes_text(&self) -> bool {
-        self.cx.ui.takes_text()
+        false
     }
 
     fn tell(&mut self, message: String) {
