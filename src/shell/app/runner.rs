@@ -10,7 +10,7 @@ use super::settings::Settings;
 use super::toasts;
 use crate::platform::{Application, Event, Frame, Key, Viewport};
 use crate::shell::input::{EventQueue, Input};
-use crate::shell::ui::{Canvas, Rect};
+use crate::shell::ui::{self, Canvas, Rect};
 
 /// A program that is killed outright loses no more than this.
 const AUTOSAVE_STEPS: u32 = STEPS_PER_SECOND / 2;
@@ -132,13 +132,15 @@ impl App {
             "settings": self.cx.settings,
             "work_at_risk": self.cx.storage.has_work_at_risk(),
             "takes_text": self.takes_text(),
+            "guarded": self.cx.ui.is_guarded(),
             "in_transition": self.transition.is_some(),
         });
         status
     }
 
     fn update_screen(&mut self, mut input: Input) {
-        self.cx.ui.begin(&mut input, self.cx.bounds);
+        let least_target = self.window.map_or(0, |(_, density)| ui::least_target(self.viewport, density));
+        self.cx.ui.begin(&mut input, self.cx.bounds, least_target);
         if self.is_asking_to_quit {
             // The screen stands still, but must not miss a changed asset or be drawn at a new size unawares.
             if !self.is_updated || self.cx.assets.has_changes() {

@@ -44,11 +44,13 @@ impl App {
     }
 
     pub fn tap(&mut self, key: Key) {
+        self.settle();
         self.perform([Event::KeyDown(key), Event::KeyUp(key)]);
     }
 
     /// From and to places on the canvas.
     pub fn drag(&mut self, from: Vec2, to: Vec2) {
+        self.settle();
         let [from, to] = [from, to].map(|point| Event::Move(point * self.viewport().scale as f32));
         let [down, up] = [true, false].map(|is_down| Event::Button(MouseButton::Left, is_down));
         self.perform([from, down, to, up]);

@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use sandcastle_engine::Vec2;
 
 use super::state::{Input, Pinch, Press};
+use super::stroke::Stroke;
 use crate::platform::{Event, MouseButton, Viewport};
 
 #[derive(Default)]
@@ -16,6 +17,7 @@ pub struct EventQueue {
     fingers: Vec<(u64, Vec2)>,
     /// From a second finger's landing until the last one lifts, no finger is the pointer.
     is_pinching: bool,
+    stroke: Stroke,
 }
 
 impl EventQueue {
@@ -66,6 +68,7 @@ impl EventQueue {
             motion: viewport.to_canvas(to - from),
             zoom: gap / old_gap,
         });
+        self.stroke.judge(&mut input);
         input
     }
 

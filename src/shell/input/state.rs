@@ -12,8 +12,10 @@ pub struct Input {
     pub wheel: Vec2,
     /// Present while two fingers are down.
     pub pinch: Option<Pinch>,
-    /// The focus was lost or a second finger landed. Buttons are up without having been released.
+    /// The focus was lost, a second finger landed or a dialog came. Buttons are up without having been released.
     pub cancelled: bool,
+    /// The cancelled stroke was the start of a pinch. The screen takes back all that it did, and keeps what Redo had.
+    pub retracted: bool,
     pub lost_focus: bool,
     pub text: String,
     pub shift: bool,
@@ -50,9 +52,16 @@ impl Input {
         self.struck = None;
         self.text.clear();
     }
+
+    /// For a widget that has the keyboard to itself.
+    pub fn forget_keyboard(&mut self) {
+        self.forget_key();
+        self.held.clear();
+    }
 }
 
 /// The mouse or the first finger, in canvas pixels.
+#[allow(dead_code)]
 #[derive(Clone, Debug, Default)]
 pub struct Pointer {
     /// May be outside the canvas during a drag.
@@ -64,6 +73,10 @@ pub struct Pointer {
     pub left: Press,
     pub right: Press,
     pub middle: Press,
+    /// Where `left` went down, until the step in which it comes up.
+    pub origin: Vec2,
+    /// `left` came up without having strayed. What cannot be taken back waits for this: a press may begin a pinch.
+    pub tapped: bool,
     pub is_touch: bool,
     /// A mouse is over the window, or a finger is down.
     pub is_inside: bool,

@@ -1,5 +1,6 @@
 //! How widgets look: slate panels with brass rivets, and buttons of wood that sink when pressed.
 
+use super::field::Field;
 use super::palette::{self, BARK, BLACK, BROWN, GREEN, INK, LIME, MOSS, NAVY, ORANGE, SILVER, TAN, WHITE, YELLOW};
 use super::{Button, Canvas, Colour, Rect, Stance, Text};
 
@@ -96,6 +97,26 @@ impl Canvas {
         self.rect(Rect { w: filled, ..track }, ORANGE);
         self.rect(Rect { w: filled, h: 1, ..track }, YELLOW);
         self.knob(Rect::new(track.x + filled, track.y, 0, track.h).centred(8, 14), touch);
+    }
+
+    pub(super) fn field(&mut self, field: &Field, touch: Touch) {
+        let mut rect = field.rect;
+        self.row(rect, &field.label, touch);
+        rect.cut_left(LABEL.measure(&field.label).0 + 10);
+        let well = rect.inset(2);
+        self.rounded(well, if field.caret.is_some() { YELLOW } else { palette::SLATE });
+        self.rounded(well.inset(1), if touch.hovered { palette::mix(INK, NAVY, 0.5) } else { INK });
+
+        // A text that is too long shows the part before its caret.
+        let (line, characters) = (well.centred(well.w - 10, CAPITAL), field.text.chars().collect::<Vec<_>>());
+        let width = |from: usize, to: usize| LABEL.measure(&String::from_iter(&characters[from..to])).0;
+        let caret = field.caret.unwrap_or(0);
+        let first = (0..caret).rev().take_while(|&first| width(first, caret) <= line.w).last().unwrap_or(caret);
+        let end = (caret..=characters.len()).take_while(|&end| width(first, end) <= line.w).last().unwrap_or(caret);
+        self.text(&String::from_iter(&characters[first..end]), line.x, line.y, Text::new(WHITE));
+        if field.caret.is_some() {
+            self.rect(Rect::new(line.x + width(first, caret), line.y - 2, 1, CAPITAL + 4), YELLOW);
+        }
     }
 
     fn row(&mut self, rect: Rect, label: &str, touch: Touch) {

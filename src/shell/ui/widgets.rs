@@ -5,72 +5,42 @@
 
 use std::rc::Rc;
 
-use sandcastle_engine::Vec2;
-
+use super::field::{Editing, Field};
+use super::focus::Focus;
+use super::item::{self, Item};
 use super::look::{self, Touch};
+use super::pointing::Pointing;
 use super::{Button, Canvas, Colour, Rect, Sprite, Stance, Text, palette};
 use crate::platform::Key;
-use crate::shell::input::{Input, Press};
+use crate::shell::input::{Guard, Input};
 
 /// How far an arrow key moves a slider.
 const SLIDER_NOTCH: f32 = 0.1;
-/// Steps for which the pointer rests on a button before its hint shows.
-const HINT_DELAY: u32 = 20;
-
-enum Item {
-    Button(Button, Touch),
-    Toggle(Rect, String, bool, Touch),
-    Slider(Rect, String, f32, Touch),
-    Panel(Rect),
-    Block(Rect),
-    Fill(Rect, Colour),
-    Label(String, i32, i32, Text),
-    Sprite(Rc<Sprite>, i32, i32, Stance),
-    Modal,
-}
-
-impl Item {
-    /// The place and label of something that can be worked.
-    fn control(&self) -> Option<(Rect, &str)> {
-        match self {
-            Self::Button(button, _) => button.enabled.then_some((button.rect, &button.label)),
-            Self::Toggle(rect, label, ..) | Self::Slider(rect, label, ..) => Some((*rect, label)),
-            _ => None,
-        }
-    }
-
-    fn covers(&self, point: Vec2) -> bool {
-        match self {
-            Self::Button(Button { rect, .. }, _) | Self::Toggle(rect, ..) | Self::Slider(rect, ..) => {
-                rect.contains(point)
-            }
-            Self::Panel(rect) | Self::Block(rect) => rect.contains(point),
-            Self::Modal => true,
-            Self::Fill(..) | Self::Label(..) | Self::Sprite(..) => false,
-        }
-    }
-}
 
 #[derive(Default)]
 pub struct Ui {
     bounds: Rect,
+    least_target: i32,
     items: Vec<Item>,
     input: Input,
     /// How many calls of `modal` are still to come in this step, going by the last. Widgets before them are dead.
     modals_ahead: usize,
+    /// The names of the dialogs and pages in this step, and in the last if there was one.
+    pages: Vec<String>,
+    last_pages: Option<Vec<String>>,
+    has_begun: bool,
     is_menu: bool,
-    hovered: Option<Rect>,
-    hovered_steps: u32,
-    held: Option<Rect>,
-    /// Whether each button's press began on a widget, and is therefore kept from the screen.
-    captured: [bool; 3],
-    focused: Option<Rect>,
-    /// The focus shows from the first use of the keyboard until the next click.
-    shows_focus: bool,
-    is_focus_pressed: bool,
+    guard: Guard,
+    pointing: Pointing,
+    focus: Focus,
+    editing: Option<Editing>,
+    /// What the slider that is held stood at, for when the finger turns out to have begun a pinch.
+    slid_from: f32,
+    wants_text: bool,
     clicked: bool,
 }
 
+#[allow(dead_code)]
 impl Ui {
     pub fn button(&mut self, rect: Rect, label: &str) -> bool {
         self.press(Button::new(rect, label))
@@ -78,10 +48,21 @@ impl Ui {
 
     pub fn press(&mut self, button: Button) -> bool {
         let touch = if button.enabled { self.touch(button.rect) } else { Touch::default() };
-        let by_key = !self.input.ctrl && button.key.is_some_and(|key| self.input.pressed(key));
+        let by_key =
+            !self.input.ctrl && self.editing.is_none() && button.key.is_some_and(|key| self.input.pressed(key));
         let is_pressed = button.enabled && self.activate(button.rect, by_key);
         self.items.push(Item::Button(button, touch));
         is_pressed
+    }
+
+    /// A button that works for as long as it, or its key, is held. Returns whether it is.
+    pub fn hold(&mut self, button: Button) -> bool {
+        let by_key = self.editing.is_none() && button.key.is_some_and(|key| self.input.held(key));
+        let by_pointer = self.input.pointer.left.down && self.pointing.held == Some(button.rect);
+        let is_held = button.enabled && self.is_live() && (by_key || by_pointer);
+        let touch = Touch { held: is_held, ..self.touch(button.rect) };
+        self.items.push(Item::Button(button, touch));
+        is_held
     }
 
     /// Returns whether the value changed.
@@ -95,9 +76,11 @@ impl Ui {
     /// For a value from 0 to 1. Returns whether it changed.
     pub fn slider(&mut self, rect: Rect, label: &str, value: &mut f32) -> bool {
         let (before, touch) = (*value, self.touch(rect));
-        if self.is_live() && self.held == Some(rect) {
-            let track = look::slider_track(rect, label);
-            *value = (self.input.pointer.position.x - track.x as f32) / track.w as f32;
+        if self.is_live() && self.pointing.held == Some(rect) {
+            let (track, pointer) = (look::slider_track(rect, label), &self.input.pointer);
+            self.slid_from = if pointer.left.pressed { before } else { self.slid_from };
+            let slid_to = (pointer.position.x - track.x as f32) / track.w as f32;
+            *value = if self.input.retracted { self.slid_from } else { slid_to };
         } else if touch.focused {
             let notches = i8::from(self.input.repeated(Key::Right)) - i8::from(self.input.repeated(Key::Left));
             *value += f32::from(notches) * SLIDER_NOTCH;
@@ -105,6 +88,41 @@ impl Ui {
         *value = value.clamp(0.0, 1.0);
         self.items.push(Item::Slider(rect, label.to_owned(), *value, touch));
         *value != before
+    }
+
+    /// One line of text beside its label, which no other widget may share. Returns whether the text changed.
+    pub fn text_field(&mut self, rect: Rect, label: &str, text: &mut String, most_characters: usize) -> bool {
+        if self.activate(rect, false) {
+            self.editing = Some(Editing { label: label.to_owned(), caret: text.chars().count() });
+        }
+        let (mut caret, mut has_changed) = (None, false);
+        if let Some(editing) = self.editing.as_mut().filter(|editing| editing.label == label) {
+            has_changed = editing.apply(&self.input, text, most_characters);
+            caret = Some(editing.caret);
+        }
+        let field = Field { rect, label: label.to_owned(), text: text.clone(), caret };
+        self.items.push(Item::Field(field, self.touch(rect)));
+        has_changed
+    }
+
+    /// The screen reads `Input::text` in this step, so a phone should show its keyboard.
+    pub fn ask_for_text(&mut self) {
+        self.wants_text = true;
+    }
+
+    /// Whether a field or the screen is waiting for typed text.
+    pub fn takes_text(&self) -> bool {
+        self.wants_text || self.editing.is_some()
+    }
+
+    /// How high to make a widget: `usual`, or more if a finger on this window needs it.
+    pub fn target_height(&self, usual: i32) -> i32 {
+        usual.max(self.least_target)
+    }
+
+    /// Whether the window has the size or the shape of a phone's.
+    pub fn is_phone(&self) -> bool {
+        self.least_target > 0
     }
 
     pub fn panel(&mut self, rect: Rect) {
@@ -133,13 +151,21 @@ impl Ui {
         self.is_menu = true;
     }
 
-    /// Dims and deadens everything before it.
-    pub fn modal(&mut self) {
-        if self.modals_ahead == 0 {
+    /// Names the widgets that follow, on a screen that swaps them for others. A new name counts as a new screen.
+    pub fn page(&mut self, name: &str) {
+        let is_new = |last: &Vec<String>| last.get(self.pages.len()).is_none_or(|last| last != name);
+        if self.last_pages.as_ref().is_some_and(is_new) {
             // The key that opens a dialog must not also answer it.
             self.input = Input::default();
-            (self.focused, self.is_focus_pressed) = (None, false);
+            (self.focus.on, self.focus.is_pressed, self.editing) = (None, false, None);
         }
+        self.pages.push(name.to_owned());
+    }
+
+    /// Dims and deadens everything before it.
+    pub fn modal(&mut self) {
+        self.page("");
+        self.wants_text = false;
         self.modals_ahead = self.modals_ahead.saturating_sub(1);
         self.items.push(Item::Modal);
         self.menu();
@@ -148,6 +174,7 @@ impl Ui {
     /// A modal panel with a title. Returns its inside, which is narrower than `w` if the canvas is.
     pub fn dialog(&mut self, title: &str, w: i32, h: i32) -> Rect {
         self.modal();
+        self.page(title);
         let w = w.min(self.bounds.w - 28);
         let style = Text::new(palette::YELLOW).scale(2).shadow(palette::INK).centred().wrap(w);
         let title_h = if title.is_empty() { 0 } else { style.measure(title).1 + 6 };
@@ -160,8 +187,9 @@ impl Ui {
     /// Call it in every step until it gives the index of an answer. Escape gives the last.
     pub fn question(&mut self, text: &str, answers: &[&str]) -> Option<usize> {
         let style = Text::new(palette::WHITE).shadow(palette::INK).centred().wrap(270);
-        let row = self.bounds.button_height(22);
+        let row = self.target_height(22);
         let mut inside = self.dialog("", 270, style.measure(text).1 + 12 + row);
+        self.page(text);
         self.label(text, inside.centre().0, inside.y, style);
         let width = (inside.w / answers.len().max(1) as i32 - 6).min(110);
         let mut chosen = None;
@@ -180,112 +208,74 @@ impl Ui {
 
     fn touch(&self, rect: Rect) -> Touch {
         let is = |widget: Option<Rect>| self.is_live() && widget == Some(rect);
-        Touch {
-            hovered: is(self.hovered),
-            held: is(self.held) && is(self.hovered),
-            focused: is(self.focused) && self.shows_focus,
-        }
+        let hovered = is(self.pointing.hovered);
+        Touch { hovered, held: hovered && is(self.pointing.held), focused: is(self.shown_focus()) }
     }
 
     fn activate(&mut self, rect: Rect, by_key: bool) -> bool {
         let by_pointer = self.input.pointer.left.released && self.touch(rect).held;
-        let by_focus = self.is_focus_pressed && self.focused == Some(rect);
+        let by_focus = self.focus.is_pressed && self.focus.on == Some(rect);
         let is_activated = self.is_live() && (by_key || by_pointer || by_focus);
         self.clicked |= is_activated;
         is_activated
     }
 
-    /// Starts a step, and takes out of `input` what is meant for the widgets.
-    pub fn begin(&mut self, input: &mut Input, bounds: Rect) {
+    /// Starts a step, and takes out of `input` what is meant for the widgets or for a screen that has gone.
+    pub fn begin(&mut self, input: &mut Input, bounds: Rect, least_target: i32) {
+        (self.bounds, self.least_target) = (bounds, least_target);
         if !self.input.pointer.left.down {
-            self.held = None;
+            self.pointing.held = None;
         }
+        self.notice_changes(input);
+        let is_press_refused = self.guard.check(input);
         self.input = input.clone();
-        self.bounds = bounds;
-        self.clicked = false;
-        self.follow_pointer(input);
-        self.follow_keys(input);
-        self.modals_ahead = self.items.drain(..).filter(|item| matches!(item, Item::Modal)).count();
-        self.is_menu = false;
-    }
-
-    fn follow_pointer(&mut self, input: &mut Input) {
-        let pointer = &mut input.pointer;
-        let is_present = pointer.is_inside || pointer.left.released;
-        let top = self.items.iter().rfind(|item| is_present && item.covers(pointer.position));
-        let hovered = top.and_then(|item| match item {
-            Item::Button(button, _) => Some(button.rect),
-            other => other.control().map(|(rect, _)| rect),
-        });
-        // A drag that began elsewhere only passes over a button.
-        let is_passing = pointer.left.down && self.held != hovered;
-        self.hovered_steps =
-            if hovered == self.hovered && !is_passing { self.hovered_steps.saturating_add(1) } else { 0 };
-        self.hovered = hovered;
-        pointer.over_ui = top.is_some();
-        if pointer.left.pressed {
-            (self.held, self.shows_focus) = (hovered, false);
-        }
-        for (press, captured) in
-            [&mut pointer.left, &mut pointer.right, &mut pointer.middle].into_iter().zip(&mut self.captured)
-        {
-            if press.pressed {
-                *captured = top.is_some();
-            }
-            if *captured {
-                *press = Press::default();
-            }
-        }
-    }
-
-    fn follow_keys(&mut self, input: &mut Input) {
-        let controls: Vec<Rect> = self.controls().map(|(rect, _)| rect).collect();
-        let mut index = controls.iter().position(|&rect| Some(rect) == self.focused);
-        if !self.is_menu && (!self.shows_focus || input.pressed(Key::Escape)) {
-            index = None;
-        } else if index.is_none() && self.is_menu && !controls.is_empty() {
-            let primary =
-                self.live_items().iter().find(|item| matches!(item, Item::Button(b, _) if b.primary && b.enabled));
-            let primary = primary.and_then(Item::control).map(|(rect, _)| rect);
-            index = controls.iter().position(|&rect| Some(rect) == primary).or(Some(0));
-        }
-        if input.repeated(Key::Tab) && !controls.is_empty() {
-            let turn = if input.shift { controls.len() - 1 } else { 1 };
-            index = Some(index.map_or(0, |index| (index + turn) % controls.len()));
-            self.shows_focus = true;
-        }
-        self.focused = index.map(|index| controls[index]);
-        self.is_focus_pressed = false;
-        let Some(focused) = self.focused else { return };
-
-        let on_slider = self.live_items().iter().any(|item| matches!(item, Item::Slider(rect, ..) if *rect == focused));
-        for (key, dx, dy) in [(Key::Left, -1, 0), (Key::Right, 1, 0), (Key::Up, 0, -1), (Key::Down, 0, 1)] {
-            if self.is_menu && input.repeated(key) {
-                self.shows_focus = true;
-                if !(on_slider && dy == 0) {
-                    self.focused = neighbour(focused, &controls, dx, dy).or(self.focused);
-                }
-            }
-        }
-        if input.pressed(Key::Enter) || (self.is_menu && input.pressed(Key::Space)) {
-            self.is_focus_pressed = true;
-            input.forget_key();
+        self.focus.is_shown &= !input.pointer.left.pressed;
+        self.pointing.follow(input, &self.items, is_press_refused);
+        self.follow_editing(input);
+        self.focus.follow(input, item::live(&self.items), self.is_menu);
+        if self.focus.is_pressed {
             self.input.forget_key();
         }
+        self.modals_ahead = self.items.drain(..).filter(|item| matches!(item, Item::Modal)).count();
+        (self.is_menu, self.wants_text, self.clicked) = (false, false, false);
     }
 
-    fn live_items(&self) -> &[Item] {
-        &self.items[self.items.iter().rposition(|item| matches!(item, Item::Modal)).unwrap_or(0)..]
+    fn notice_changes(&mut self, input: &mut Input) {
+        let pages = std::mem::take(&mut self.pages);
+        if self.last_pages.as_ref().is_some_and(|last| *last != pages) {
+            self.guard.note_change();
+            self.pointing.let_go(input);
+        }
+        // A screen's first step has no last one, and its first pages replace nothing.
+        self.last_pages = std::mem::replace(&mut self.has_begun, true).then_some(pages);
+        self.pointing.watch(&self.items, &mut self.guard);
+    }
+
+    /// The field that is being edited has every key but Tab. Enter, Escape, Tab or a press elsewhere ends that.
+    fn follow_editing(&mut self, input: &mut Input) {
+        let Some(editing) = &self.editing else { return };
+        let place = self.controls().find(|&(_, label)| label == editing.label).map(|(rect, _)| rect);
+        let is_left = self.input.pointer.left.pressed && self.pointing.held != place;
+        self.focus.on = place;
+        if place.is_none() || is_left || input.pressed(Key::Tab) {
+            self.editing = None;
+            return;
+        }
+        if input.pressed(Key::Enter) || input.pressed(Key::Escape) {
+            self.editing = None;
+            self.input.forget_key();
+        }
+        input.forget_keyboard();
     }
 
     /// The places and labels of the widgets that can be worked now.
     pub fn controls(&self) -> impl Iterator<Item = (Rect, &str)> {
-        self.live_items().iter().filter_map(Item::control)
+        item::live(&self.items).iter().filter_map(Item::control)
     }
 
     /// Where the keyboard's focus is, once the keyboard has been used.
     pub fn shown_focus(&self) -> Option<Rect> {
-        self.focused.filter(|_| self.shows_focus)
+        self.focus.on.filter(|_| self.focus.is_shown)
     }
 
     /// Whether a button or a toggle was worked in this step.
@@ -293,55 +283,20 @@ impl Ui {
         self.clicked
     }
 
-    /// Forgets the widgets, for a new screen. A press that is under way never reaches it.
+    /// Whether a press might be taken for a leftover from the last screen or dialog. Tests wait until it is not.
+    pub fn is_guarded(&self) -> bool {
+        self.guard.is_up() || self.clicked || self.last_pages.as_ref().is_some_and(|last| *last != self.pages)
+    }
+
+    /// Forgets the widgets, for a new screen. A press that is under way, or that repeats the last, never reaches it.
     pub fn reset(&mut self) {
-        *self = Self { captured: [true; 3], shows_focus: self.shows_focus, ..Self::default() };
+        let focus = Focus { is_shown: self.focus.is_shown, ..Focus::default() };
+        let guard = std::mem::take(&mut self.guard);
+        *self = Self { focus, guard, least_target: self.least_target, ..Self::default() };
+        self.guard.note_change();
     }
 
     pub fn draw(&self, canvas: &mut Canvas) {
-        let mut hint = None;
-        for item in &self.items {
-            match item {
-                Item::Button(button, touch) => {
-                    canvas.button(button, *touch);
-                    let is_rested_on = self.hovered == Some(button.rect) && self.hovered_steps >= HINT_DELAY;
-                    let text = button.hint.as_ref().or(button.icon_only.then_some(&button.label));
-                    hint = text.filter(|_| is_rested_on || touch.focused).map(|text| (text, button.rect)).or(hint);
-                }
-                Item::Toggle(rect, label, is_on, touch) => canvas.toggle(*rect, label, *is_on, *touch),
-                Item::Slider(rect, label, value, touch) => canvas.slider(*rect, label, *value, *touch),
-                Item::Panel(rect) => canvas.panel(*rect),
-                Item::Block(_) => {}
-                Item::Fill(rect, colour) => canvas.rect(*rect, *colour),
-                Item::Label(text, x, y, style) => _ = canvas.text(text, *x, *y, *style),
-                Item::Sprite(sprite, x, y, stance) => canvas.sprite(sprite, *x, *y, *stance),
-                Item::Modal => {
-                    canvas.rect(canvas.bounds(), palette::fade(palette::INK, 0.55));
-                    hint = None;
-                }
-            }
-        }
-        if let Some((text, rect)) = hint {
-            let below = rect.bottom() + 4 + Canvas::note_height(text, canvas.width());
-            canvas.note(
-                text,
-                rect.centre().0,
-                if rect.y < canvas.height() / 2 { below } else { rect.y - 4 },
-                palette::NAVY,
-            );
-        }
+        item::draw(&self.items, self.pointing.rested_on(), canvas);
     }
-}
-
-/// The nearest control in a direction. Going sideways counts for more than going far.
-fn neighbour(from: Rect, controls: &[Rect], dx: i32, dy: i32) -> Option<Rect> {
-    let cost = |to: Rect| {
-        let (x, y) = (to.centre().0 - from.centre().0, to.centre().1 - from.centre().1);
-        let gap_x = (to.x - from.right()).max(from.x - to.right());
-        let gap_y = (to.y - from.bottom()).max(from.y - to.bottom());
-        let (gap_ahead, gap_aside) = if dx == 0 { (gap_y, gap_x) } else { (gap_x, gap_y) };
-        (x * dx + y * dy > 0 && gap_ahead >= 0)
-            .then_some(4 * gap_ahead + 12 * gap_aside.max(0) + (x * dy + y * dx).abs() / 4)
-    };
-    controls.iter().filter_map(|&to| Some((cost(to)?, to))).min_by_key(|&(cost, _)| cost).map(|(_, to)| to)
 }
