@@ -16,7 +16,8 @@ use crate::routes::ROUTES;
 use crate::shell::app::{App, Context};
 use crate::shell::assets::Assets;
 use crate::siege::{
-    self, Battle, BattleScreen, Difficulty, Origin, Player, ScriptedShot, Setup, Side, Source, Spectator, Tuning,
+    self, Battle, BattleScreen, CAMPAIGN_LEVELS, Difficulty, Origin, Player, ScriptedShot, Setup, Side, Source,
+    Spectator, Tuning,
 };
 
 const EXAMPLES: &str = "\
@@ -34,8 +35,9 @@ const AFTERMATH_STEPS: u64 = 2 * STEPS_PER_SECOND as u64;
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
-    /// A campaign level from 1 to 20, "skirmish", or a level's file
-    #[arg(default_value = "1")]
+    #[arg(default_value = "1", help = format!(
+        "A campaign level from 1 to {CAMPAIGN_LEVELS}, \"skirmish\", or a level's file"
+    ))]
     level: PathBuf,
 
     /// Who plays the blue side: human, bot, tactics (the level's, and nothing after them) or idle

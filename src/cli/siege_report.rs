@@ -7,7 +7,7 @@ use sandcastle_engine::{STEPS_PER_SECOND, Vec2, World};
 use serde::Serialize;
 
 use crate::report::{self, Account, StepSummary, StepTimes};
-use crate::siege::{Battle, Ending, Harm, Level, Shot, ShotRecord, Side};
+use crate::siege::{Battle, Ending, Harm, Level, ShotRecord, Side};
 
 #[derive(Serialize)]
 pub struct Report<'a> {
@@ -44,7 +44,7 @@ struct King {
 #[derive(Serialize)]
 struct ShotRow<'a> {
     step: u64,
-    kind: Shot,
+    kind: &'static str,
     degrees: f32,
     power: f32,
     landed_step: Option<u64>,
@@ -90,7 +90,7 @@ impl<'a> ShotRow<'a> {
         let hit = record.landing.and_then(|landing| landing.hit);
         Self {
             step: record.step,
-            kind: record.shot,
+            kind: if record.is_clay { "clay" } else { record.shot.name() },
             degrees: rounded(record.degrees, 100.0),
             power: rounded(record.power, 10_000.0),
             landed_step: record.landing.map(|landing| landing.step),
@@ -120,7 +120,7 @@ impl fmt::Display for Report<'_> {
 /// It begins as `--shot` takes it.
 impl fmt::Display for ShotRow<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{},{},{},{} ", self.step, self.kind.name(), self.degrees, self.power)?;
+        write!(f, "{},{},{},{} ", self.step, self.kind, self.degrees, self.power)?;
         match self.at.zip(self.landed_step) {
             Some((at, step)) => write!(f, "hit {} at {at:?} in step {step}", self.hit.unwrap_or("the world's edge")),
             None => write!(f, "is still in the air"),

@@ -3,7 +3,8 @@
 use sandcastle_engine::Vec2;
 
 use super::level::SideSetup;
-use super::{BattleEvent, Command, Pieces, Refusal, Role, STEP_SECONDS, Shot, Side, Tuning, steps_in};
+use super::pieces::Load;
+use super::{BattleEvent, Catapult, Command, Pieces, Refusal, Role, STEP_SECONDS, Shot, Side, Tuning, steps_in};
 
 /// A trail, and the aim's preview, have a point every so many steps.
 pub const STEPS_BETWEEN_DOTS: u32 = 4;
@@ -68,6 +69,10 @@ impl Army {
                 unless(self.has(shot), Refusal::NoAmmunition)?;
                 unless(catapult.is_ready(), Refusal::Reloading)
             }
+            Command::Range { .. } => {
+                unless(self.has_shots(pieces), Refusal::NoAmmunition)?;
+                unless(pieces.catapult(self.side).is_some_and(Catapult::is_ready), Refusal::Reloading)
+            }
             Command::Recruit(role) => {
                 let lacks = tuning.cost(role).saturating_sub(self.gold as u32);
                 unless(self.recruits.contains(&role), Refusal::NotInThisLevel)?;
@@ -80,6 +85,11 @@ impl Army {
 
     pub fn has(&self, shot: Shot) -> bool {
         self.ammunition[shot as usize] != Some(0)
+    }
+
+    /// Now, or after a wait.
+    pub fn will_have(&self, shot: Shot) -> bool {
+        self.has(shot) || self.supplies.iter().any(|supply| supply.shot == shot)
     }
 
     pub fn has_shots(&self, pieces: &Pieces) -> bool {
@@ -102,8 +112,10 @@ impl Army {
         self.gold.max(most) as u32 >= tuning.cost(role)
     }
 
-    pub fn spend(&mut self, shot: Shot) {
-        self.ammunition[shot as usize] = self.ammunition[shot as usize].map(|count| count - 1);
+    pub fn spend(&mut self, load: Load) {
+        if let Load::Shot(shot) = load {
+            self.ammunition[shot as usize] = self.ammunition[shot as usize].map(|count| count - 1);
+        }
         self.shots_fired += 1;
         self.trail.clear();
     }

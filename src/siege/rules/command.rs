@@ -12,6 +12,10 @@ pub enum Command {
         shot: Shot,
         aim: Vec2,
     },
+    /// A ranging shot: a ball of clay, which costs no shot and falls to dust where it lands.
+    Range {
+        aim: Vec2,
+    },
     Recruit(Role),
 }
 

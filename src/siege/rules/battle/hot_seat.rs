@@ -32,7 +32,7 @@ impl HotSeat {
     pub fn check(&self, side: Side, command: Command) -> Result<(), Refusal> {
         match command {
             _ if side != self.turn => Err(Refusal::NotYourTurn),
-            Command::Fire { .. } if self.has_fired => Err(Refusal::Reloading),
+            Command::Fire { .. } | Command::Range { .. } if self.has_fired => Err(Refusal::Reloading),
             _ => Ok(()),
         }
     }

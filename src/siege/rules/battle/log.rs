@@ -8,6 +8,8 @@ use crate::siege::rules::{Level, Shot, Side};
 pub struct ShotRecord {
     pub side: Side,
     pub shot: Shot,
+    /// A ranging shot.
+    pub is_clay: bool,
     pub step: u64,
     /// Above level, toward the enemy.
     pub degrees: f32,
@@ -38,6 +40,7 @@ impl Log {
         self.0.extend(pieces.shots.last().map(|flight| ShotRecord {
             side: flight.side,
             shot: flight.shot,
+            is_clay: flight.is_clay,
             step: world.steps(),
             degrees: Vec2::new(aim.x * pieces.facing(flight.side), -aim.y).angle(),
             power: aim.length().min(1.0),

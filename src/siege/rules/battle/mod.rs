@@ -20,6 +20,7 @@ use self::script::Script;
 pub use self::script::ScriptedShot;
 use super::army::Army;
 use super::bot::{Bot, Situation};
+use super::pieces::Load;
 use super::pieces::touch::Touch;
 use super::rng::Rng;
 use super::{BattleEvent, Command, Ending, Level, Outcome, Player, Refusal, Role, Setup, Side, Tuning, steps_in};
@@ -109,23 +110,24 @@ impl Battle {
     pub fn command(&mut self, side: Side, command: Command) -> Result<(), Refusal> {
         self.check(side, command)?;
         let (Level { world, pieces, .. }, army) = (&mut self.level, &mut self.armies[side.index()]);
-        match command {
-            Command::Fire { shot, aim } => {
-                let catapult = pieces.catapults.iter().position(|catapult| catapult.side == side);
-                if !catapult.is_some_and(|catapult| pieces.fire(world, &self.tuning, catapult, shot, aim)) {
-                    return Err(Refusal::Reloading);
-                }
-                army.spend(shot);
-                self.log.note_shot(&self.level, aim);
-                self.hot_seat.iter_mut().for_each(HotSeat::note_shot);
-            }
+        let (load, aim) = match command {
+            Command::Fire { shot, aim } => (Load::Shot(shot), aim),
+            Command::Range { aim } => (Load::Clay, aim),
             Command::Recruit(role) => {
                 army.gold -= self.tuning.cost(role) as f32;
                 let at = on_top_of_rubble(army.gate, world);
                 pieces.add_figure(role, side, at);
                 pieces.events.push(BattleEvent::Recruited { side, role, at });
+                return Ok(());
             }
+        };
+        let catapult = pieces.catapults.iter().position(|catapult| catapult.side == side);
+        if !catapult.is_some_and(|catapult| pieces.fire(world, &self.tuning, catapult, load, aim)) {
+            return Err(Refusal::Reloading);
         }
+        army.spend(load);
+        self.log.note_shot(&self.level, aim);
+        self.hot_seat.iter_mut().for_each(HotSeat::note_shot);
         Ok(())
     }
 

@@ -6,6 +6,7 @@ use sandcastle_engine::{Kind, QueryFilter, Vec2, World};
 
 use super::Situation;
 use crate::siege::rules::pieces::ballistics::{Lob, Solution};
+use crate::siege::rules::pieces::is_litter;
 use crate::siege::rules::pieces::touch::Touch;
 use crate::siege::rules::rng::Rng;
 use crate::siege::rules::tuning::Skill;
@@ -17,7 +18,7 @@ const THREAT_RANGE: Range<f32> = 70.0..220.0;
 const IN_THE_OPEN: f32 = 16.0;
 /// It holds its fire if the shot would stop within this many pixels of its own catapult.
 const OWN_GROUND: f32 = 160.0;
-/// A ranging shot comes down at least this many pixels from the king, which leaves a stone room to tumble.
+/// A ranging shot comes down at least this many pixels from the king, so that nothing it knocks over reaches him.
 const KING_S_BERTH: f32 = 110.0;
 /// Beyond this many pixels its error grows with the range, as a player's does.
 const LONG_RANGE: f32 = 800.0;
@@ -39,7 +40,12 @@ impl Gunner {
         Self { side, rng, error: skill.first_error }
     }
 
-    /// A stone that falls short of the foe's camp, and less so as `progress` goes from 0 to 1.
+    /// For a new target.
+    pub fn begin_again(&mut self, skill: &Skill) {
+        self.error = skill.first_error;
+    }
+
+    /// A shot that falls short of the foe's camp, and less so as `progress` goes from 0 to 1.
     pub fn find_range(&self, battle: &Situation<'_>, progress: f32) -> Option<Command> {
         let (pieces, foe, gaps) = (battle.pieces, self.side.other(), &battle.tuning.ranging);
         let (home, king) = (pieces.catapult(self.side)?.position, pieces.king(foe)?.position);
@@ -53,7 +59,7 @@ impl Gunner {
         let ground = battle.world.cast_ray([x, 0.0], bottom, QueryFilter::default()).map_or(bottom, |hit| hit.point);
         let Solution { aim, stop } = self.clear_arc(battle, ground, Lob::High)?;
         let is_harmless = front > 0.0 && (stop.x - king.x).abs() >= 0.9 * KING_S_BERTH;
-        is_harmless.then_some(Command::Fire { shot: Shot::Stone, aim })
+        is_harmless.then_some(Command::Range { aim })
     }
 
     /// A shot at the king, or at a soldier who is closing in.
@@ -64,8 +70,15 @@ impl Gunner {
         let lob = if threat.is_some() || self.rng.chance(0.4) { Lob::High } else { Lob::Flat };
         let target = threat.unwrap_or(king);
         let Solution { aim, stop } = self.clear_arc(battle, target, lob)?;
-        let best = if is_cunning { best_shots(battle.world, stop, target) } else { &[] };
-        let shot = best.iter().copied().chain(Shot::ALL).find(|&shot| battle.army(self.side).has(shot))?;
+        let (army, obstacle) =
+            (battle.army(self.side), Touch::of(battle.world, stop + (target - stop).normalized() * 2.0));
+        let shot = if threat.is_none() && is_rubble(obstacle) && army.will_have(Shot::Bomb) {
+            // Anything else would only add to the heap that shields the king.
+            Some(Shot::Bomb).filter(|&bomb| army.has(bomb))?
+        } else {
+            let best = if is_cunning { best_shots(battle.world, obstacle, stop, target) } else { &[] };
+            best.iter().copied().chain(Shot::ALL).find(|&shot| army.has(shot))?
+        };
         Some(Command::Fire { shot, aim: self.spoil(battle, aim, target, skill) })
     }
 
@@ -98,8 +111,12 @@ impl Gunner {
     }
 }
 
+fn is_rubble(touch: Touch<'_>) -> bool {
+    touch.is(Kind::Powder) || touch.body.is_some_and(|body| is_litter(&body))
+}
+
 /// What suits the thing that a shot would meet, best first.
-fn best_shots(world: &World, stop: Vec2, target: Vec2) -> &'static [Shot] {
+fn best_shots(world: &World, obstacle: Touch<'_>, stop: Vec2, target: Vec2) -> &'static [Shot] {
     if (stop - target).length() < IN_THE_OPEN {
         let is_walled =
             |way: f32| world.cast_ray(target, target + Vec2::new(24.0 * way, -4.0), QueryFilter::default()).is_some();
@@ -108,7 +125,6 @@ fn best_shots(world: &World, stop: Vec2, target: Vec2) -> &'static [Shot] {
             false => &[Shot::Bomb, Shot::Fire],
         };
     }
-    let obstacle = Touch::of(world, stop + (target - stop).normalized() * 2.0);
     let properties = world.materials().get(obstacle.material);
     match properties.kind {
         Kind::Solid if properties.density < KINDLING_DENSITY && !properties.hot => &[Shot::Fire, Shot::Bomb],

@@ -8,10 +8,10 @@ use self::gunner::Gunner;
 pub use self::situation::Situation;
 pub use self::tactician::aim_of_next_shot;
 use self::tactician::{Move, Tactician};
-use super::level::SideSetup;
+use super::level::{SideSetup, Tactic};
 use super::rng::Rng;
 use super::tuning::Skill;
-use super::{Command, Player, Role, Setup, Side, Tuning, steps_in};
+use super::{Command, Difficulty, Player, Role, Setup, Side, Tuning, steps_in};
 
 /// It waits this long for a human to fire first, who is still looking at the field.
 const READING_SECONDS: f32 = 12.0;
@@ -32,7 +32,7 @@ pub struct Bot {
 
 impl Bot {
     pub fn new(side: Side, setup: Setup, side_setup: &SideSetup, tuning: &Tuning) -> Self {
-        let (skill, purpose) = (skill_of(side, setup, tuning), u64::MAX - 2 * side.index() as u64);
+        let (skill, purpose) = (skill_of(side, &side_setup.tactics, setup, tuning), u64::MAX - 2 * side.index() as u64);
         Self {
             side,
             rng: Rng::new(setup.seed, purpose),
@@ -59,12 +59,12 @@ impl Bot {
     }
 
     pub fn decide(&mut self, battle: &Situation<'_>, side_setup: &SideSetup) -> Option<Command> {
-        let skill = skill_of(self.side, battle.setup, battle.tuning);
         let ranging_steps = steps_in(battle.tuning.ranging.seconds(battle.setup.difficulty));
         let progress = battle.world.steps() as f32 / ranging_steps as f32;
         self.ranging = self.ranging.and(Some(progress)).filter(|&progress| progress < 1.0);
 
         let tactics = self.tactician.remaining(&side_setup.tactics);
+        let skill = skill_of(self.side, tactics, battle.setup, battle.tuning);
         let improvises = battle.setup.players[self.side.index()] == Player::Bot;
         if improvises && self.ranging.is_none() && tactics.iter().all(|tactic| tactic.recruit.is_none()) {
             self.steps_to_recruit = self.steps_to_recruit.saturating_sub(1);
@@ -79,7 +79,11 @@ impl Bot {
         }
         self.pause = steps_in(skill.pause_seconds / side_setup.pace * self.rng.between(0.7, 1.3)).max(1);
         if !tactics.is_empty() {
-            return self.follow_tactics(battle, side_setup, skill);
+            let command = self.follow_tactics(battle, side_setup, skill);
+            if self.tactician.remaining(&side_setup.tactics).is_empty() {
+                self.gunner.begin_again(skill_of(self.side, &[], battle.setup, battle.tuning));
+            }
+            return command;
         }
         self.has_finished = !improvises;
         match self.ranging {
@@ -122,7 +126,12 @@ impl Bot {
     }
 }
 
-/// The difficulty is the enemy's. For the player, the bot does its best.
-fn skill_of(side: Side, setup: Setup, tuning: &Tuning) -> &Skill {
-    if side == Side::Blue { &tuning.champion } else { tuning.enemy(setup.difficulty) }
+/// The difficulty is the enemy's. For the player, the bot plays tactics as well as it can, and with none left it is an
+/// even match for the hard enemy.
+fn skill_of<'a>(side: Side, tactics: &[Tactic], setup: Setup, tuning: &'a Tuning) -> &'a Skill {
+    match side {
+        Side::Red => tuning.enemy(setup.difficulty),
+        Side::Blue if tactics.is_empty() => tuning.enemy(Difficulty::Hard),
+        Side::Blue => &tuning.champion,
+    }
 }

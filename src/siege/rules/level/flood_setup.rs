@@ -22,7 +22,7 @@ impl FloodSetup {
         Some(if u32::from(from) > height {
             ("from", format!("must be at most the world's height of {height}, not {from}"))
         } else if to >= from {
-            ("to", format!("must be a row above {from}, where the flood starts, and so less than it, not {to}"))
+            ("to", format!("must be less than {from}, since the water rises from there, not {to}"))
         } else if !(0.0..=LATEST_SECONDS).contains(&start) {
             ("start", format!("must be from 0 to {LATEST_SECONDS}, not {start}"))
         } else if !(start..=LATEST_SECONDS).contains(&end) {

@@ -24,7 +24,7 @@ pub use self::tactic::Tactic;
 use super::{Pieces, steps_in};
 use crate::shell::assets::Assets;
 
-pub const CAMPAIGN_LEVELS: u32 = 12;
+pub const CAMPAIGN_LEVELS: u32 = 20;
 
 #[derive(Clone)]
 pub struct Level {

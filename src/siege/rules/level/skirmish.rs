@@ -18,15 +18,31 @@ const RAMP: i32 = 3;
 /// The flood starts, and wets the kings' feet. They drown a quarter of a minute later, well inside the time limit.
 const FLOOD_SECONDS: [u32; 2] = [45, 480];
 
+/// The foot of a keep. It is one mass, so that the first block to fall does not end the battle.
+const VAULT: [&str; 5] = [
+    " SSSSSSSSSSSSSSSSSSSS ",
+    " SSSSSSSSSSSSSSSSSSSS ",
+    " SSSSSSS......SSSSSSS ",
+    " SSSSSSS......SSSSSSS ",
+    " SSSSSSS...@..SSSSSSS ",
+];
+
 /// Rows of a plan, from the ground up, all of one width. `X` stands for the masonry.
 type Building = Vec<String>;
+
+/// All of one but its vault.
+struct Castle {
+    plan: String,
+    keep_column: usize,
+}
 
 pub fn write(seed: u64, materials: &Materials) -> Result<String, Error> {
     let mut rng = Rng::new(seed, 0);
     // The same buildings on both sides would be dull, but the same number and strength is only fair.
     let (masonry, storeys) = (rng.pick(["S", "B", "N"]), rng.pick([2, 3]));
-    let plans = Side::BOTH.map(|side| castle(side, masonry, storeys, &mut rng));
-    let widths = plans.each_ref().map(|plan| plan.lines().map(str::len).max().unwrap_or(0) as i32 * TILE_WIDTH);
+    let castles = Side::BOTH.map(|side| castle(side, masonry, storeys, &mut rng));
+    let widths =
+        castles.each_ref().map(|castle| castle.plan.lines().map(str::len).max().unwrap_or(0) as i32 * TILE_WIDTH);
     let lefts = [MARGIN, WIDTH - MARGIN - widths[1]];
     let catapults = [lefts[0] + widths[0] + FORECOURT / 2, lefts[1] - FORECOURT / 2];
     let fronts = [lefts[0] + widths[0] + FORECOURT, lefts[1] - FORECOURT];
@@ -51,11 +67,14 @@ pub fn write(seed: u64, materials: &Materials) -> Result<String, Error> {
     text += &format!("[siege.flood]\nfrom = {lowest}\nto = {}\nstart = {start}\nend = {end}\n", ground - 1);
     for side in Side::BOTH {
         let (name, left, catapult) = (side.name(), lefts[side.index()], catapults[side.index()]);
+        let Castle { plan, keep_column } = &castles[side.index()];
         text += &format!(
             "[siege.{name}]\ncatapult = [{catapult}, {ground}]\ngold = 100\nrecruits = [\"spearman\", \"sapper\"]\n\
-             stock = {{ bomb = 3, fire = 4, water = 3, sand = 3 }}\nresupply = {{ bomb = 20 }}\n\
-             [[siege.castle]]\nside = \"{name}\"\nat = [{left}, {ground}]\nplan = '''\n{}'''\n",
-            plans[side.index()]
+             stock = {{ bomb = 3, fire = 4, water = 3, sand = 3 }}\nresupply = {{ bomb = 15 }}\n\
+             [[siege.castle]]\nside = \"{name}\"\nat = [{left}, {ground}]\nplan = '''\n{plan}'''\n\
+             [[siege.castle]]\nside = \"{name}\"\nat = [{}, {ground}]\ngrid = \"S\"\nplan = '''\n{}\n'''\n",
+            left + *keep_column as i32 * TILE_WIDTH,
+            VAULT.join("\n"),
         );
     }
     Ok(text)
@@ -83,7 +102,7 @@ fn motte(side: Side, front: i32, top: i32, surface: &[i32]) -> String {
     layer("turf", 0) + &layer("earth", 3)
 }
 
-fn castle(side: Side, masonry: &str, storeys: usize, rng: &mut Rng) -> String {
+fn castle(side: Side, masonry: &str, storeys: usize, rng: &mut Rng) -> Castle {
     let mut buildings = [tower(rng), hall(rng), keep(storeys, rng), hall(rng), tower(rng), gatehouse(rng)];
     if side == Side::Red {
         buildings.reverse();
@@ -95,7 +114,8 @@ fn castle(side: Side, masonry: &str, storeys: usize, rng: &mut Rng) -> String {
         let parts = buildings.iter().map(|rows| rows.get(up).cloned().unwrap_or_else(|| " ".repeat(rows[0].len())));
         parts.collect::<String>().replace('X', masonry).replace('U', roofing) + "\n"
     };
-    (0..height).rev().map(row).collect()
+    let before_the_keep = buildings.iter().take_while(|rows| !rows[0].trim().is_empty());
+    Castle { plan: (0..height).rev().map(row).collect(), keep_column: before_the_keep.map(|rows| rows[0].len()).sum() }
 }
 
 /// Puts sections, each written from the top down, one on another.
@@ -128,13 +148,8 @@ fn gatehouse(rng: &mut Rng) -> Building {
 }
 
 fn keep(storeys: usize, rng: &mut Rng) -> Building {
-    let vault: &[&str] = &[
-        " SSSSSSSSSSSSSSSSSSSS ",
-        " [SSSSSSSSSSSSSSSSSS] ",
-        " SSSSSSS......SSSSSSS ",
-        " SSSSSSS......SSSSSSS ",
-        " SSSSSSS...@..SSSSSSS ",
-    ];
+    let gap = " ".repeat(VAULT[0].len());
+    let vault = [gap.as_str(); VAULT.len()];
     let chamber: &[&str] = &[" ==================== ", " XXXXXX........XXXXXX ", " XXXXXX........XXXXXX "];
     let gallery: &[&str] = &[" [SSSSSSSSSSSSSSSSSS] ", " XXXX..XXXXXXXX..XXXX ", " XXXX..XXXXXXXX..XXXX "];
     let turret: &[&str] = &[
@@ -146,7 +161,7 @@ fn keep(storeys: usize, rng: &mut Rng) -> Building {
     ];
     let roof: &[&str] =
         &[r"          P           ", r"      ///UUUU\\\      ", r"   ///UUUUUUUUUU\\\   ", r"///UUUUUUUUUUUUUUUU\\\"];
-    let mut sections = vec![vault];
+    let mut sections = vec![&vault[..]];
     sections.extend((0..storeys).map(|_| rng.pick([chamber, gallery])));
     sections.push(rng.pick([turret, roof]));
     stack(&sections)

@@ -15,7 +15,7 @@ pub struct Tactic {
     /// The shot's elevation, in place of the best of its `arc`.
     pub degrees: Option<f32>,
     pub recruit: Option<Role>,
-    times: Option<u16>,
+    pub times: Option<u16>,
     /// Seconds to watch the work of its last time for.
     pub wait: f32,
 }

@@ -1,6 +1,6 @@
 //! The five shots. Each is a body in the world, and what bursts from it is matter too.
 
-use sandcastle_engine::{Area, Body, BodyId, BodyRef, Error, Event, Kind, Material, Vec2, World};
+use sandcastle_engine::{Area, Body, BodyId, BodyRef, Error, Event, Kind, Layers, Material, Vec2, World};
 use serde::{Deserialize, Serialize};
 
 use crate::siege::rules::rng::Rng;
@@ -24,10 +24,28 @@ const PIXELS_FOR_A_GRAIN: u32 = 8;
 const FLARE_STEPS: u32 = 40;
 const FLARE_RADIUS: f32 = 8.0;
 
+/// Pixels. Two shots that are further apart than this cannot meet in the next step.
+const PASSING: f32 = 64.0;
+/// Of a shot while another passes it. Only then, since these would also take it through some of a scene's own layers.
+const PASSING_LAYERS: Layers = Layers { member: 1 << 31, mask: !(1 << 31) };
+/// Too light to wreck a catapult or shift a block.
+const CLAY_DENSITY: f32 = 0.3;
+
+/// What a catapult is loaded with.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Load {
+    Shot(Shot),
+    /// It flies as a stone does, and falls to dust at the first touch. A stone could roll on and kill.
+    Clay,
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Flight {
     pub side: Side,
     pub shot: Shot,
+    /// A ranging shot, whose `shot` is a stone.
+    #[serde(default)]
+    pub is_clay: bool,
     #[serde(with = "Point")]
     pub position: Vec2,
     #[serde(with = "Point")]
@@ -48,16 +66,23 @@ impl Flight {
     pub(super) fn launch(
         world: &mut World,
         tuning: &Tuning,
-        (side, shot): (Side, Shot),
+        (side, load): (Side, Load),
         (position, velocity): (Vec2, Vec2),
         serial: u32,
     ) -> Result<Self, Error> {
         let tag = litter_tag(world, tuning.shots.stone_seconds, serial);
-        let body = body_of(shot, position, world, tuning)?;
+        let (shot, body) = match load {
+            Load::Shot(shot) => (shot, body_of(shot, position, world, tuning)?),
+            Load::Clay => {
+                let ball = Area::disc(position.x.round(), position.y.round(), 6);
+                (Shot::Stone, Body::new(ball, world.material("brick")?).density(CLAY_DENSITY))
+            }
+        };
+        let is_clay = load == Load::Clay;
         let id = world.spawn(body.tag(tag).velocity(velocity.x, velocity.y).spin(240.0 * velocity.x.signum()))?;
         let wind = world.wind();
         blow(world, id, wind);
-        Ok(Self { side, shot, position, velocity, landed: false, steps: 0, hit: None, wind: Some(wind), tag })
+        Ok(Self { side, shot, is_clay, position, velocity, landed: false, steps: 0, hit: None, wind: Some(wind), tag })
     }
 
     /// No other shot of the battle has the same.
@@ -121,20 +146,26 @@ impl Flight {
     fn burst(&self, world: &mut World, tuning: &Tuning) -> Result<(), Error> {
         let shots = &tuning.shots;
         let (contents, cells) = match self.shot {
+            Shot::Stone if self.is_clay => return self.fall_apart(world),
             Shot::Stone => return Ok(()),
             Shot::Bomb => return self.explode(world, tuning),
             Shot::Fire => ("burning_oil", shots.oil),
             Shot::Water => ("water", shots.water),
             Shot::Sand => ("sand", shots.sand),
         };
-        while let Some(id) = self.piece(world) {
-            crumble(world, id)?;
-        }
+        self.fall_apart(world)?;
         let mut rng = Rng::at(world, self.position);
         let material = world.material(contents)?;
         for _ in 0..cells {
             let velocity = self.velocity * FOLLOW_THROUGH + rng.within(shots.spill_speed);
             world.throw_grain(material, self.position + rng.within(4.0), velocity)?;
+        }
+        Ok(())
+    }
+
+    fn fall_apart(&self, world: &mut World) -> Result<(), Error> {
+        while let Some(id) = self.piece(world) {
+            crumble(world, id)?;
         }
         Ok(())
     }
@@ -191,11 +222,30 @@ fn litter_tag(world: &World, seconds: f32, serial: u32) -> u64 {
     LITTER | (world.steps() + u64::from(steps_in(seconds))) << SERIAL_BITS | u64::from(serial as u16)
 }
 
+/// Shots in the air go through each other, so that no counted shot is lost to chance. Call it after they have stepped.
+pub fn let_shots_pass(shots: &[Flight], world: &mut World) {
+    let is_flying = |flight: &&Flight| !flight.landed;
+    for flight in shots.iter().filter(|flight| !flight.landed || flight.steps == 0) {
+        let is_near = |other: &Flight| other.tag != flight.tag && (other.position - flight.position).length() < PASSING;
+        let is_passing = is_flying(&flight) && shots.iter().filter(is_flying).any(is_near);
+        let layers = if is_passing { PASSING_LAYERS } else { Layers::default() };
+        let pieces = world.bodies().filter(|body| body.tag() == flight.tag && body.layers() != layers);
+        for id in pieces.map(|body| body.id()).collect::<Vec<_>>() {
+            _ = world.set_layers(id, layers);
+        }
+    }
+}
+
+/// Whether a body is a shot, or a piece of one.
+pub fn is_litter(body: &BodyRef<'_>) -> bool {
+    body.tag() & LITTER != 0
+}
+
 /// Clears away spent shots, so that a long battle does not fill up with them.
 pub fn sweep_litter(world: &mut World) {
     let now = world.steps();
     if now.is_multiple_of(STEPS_BETWEEN_SWEEPS) {
-        let is_due = |body: &BodyRef<'_>| body.tag() & LITTER != 0 && (body.tag() ^ LITTER) >> SERIAL_BITS <= now;
+        let is_due = |body: &BodyRef<'_>| is_litter(body) && (body.tag() ^ LITTER) >> SERIAL_BITS <= now;
         let due = world.bodies().find(is_due).map(|body| body.id());
         _ = due.map(|id| crumble(world, id));
     }

@@ -19,7 +19,7 @@ pub use self::banner::Banner;
 pub use self::catapult::Catapult;
 pub use self::event::BattleEvent;
 pub use self::figure::Figure;
-pub use self::flight::Flight;
+pub use self::flight::{Flight, Load, is_litter};
 pub use self::soldier::WORK_STEPS;
 use self::soldier::{Attack, Outlook};
 pub use self::spear::Spear;
@@ -130,16 +130,16 @@ impl Pieces {
     }
 
     /// Fires the catapult at this place in `catapults`. Returns whether a shot flew.
-    pub fn fire(&mut self, world: &mut World, tuning: &Tuning, catapult: usize, shot: Shot, aim: Vec2) -> bool {
+    pub fn fire(&mut self, world: &mut World, tuning: &Tuning, catapult: usize, load: Load, aim: Vec2) -> bool {
         let Some(catapult) = self.catapults.get_mut(catapult).filter(|catapult| catapult.is_ready()) else {
             return false;
         };
         let (side, at, velocity) = (catapult.side, catapult.muzzle(), ballistics::velocity_of(aim, world, tuning));
         self.serial = self.serial.wrapping_add(1);
-        let Ok(flight) = Flight::launch(world, tuning, (side, shot), (at, velocity), self.serial) else { return false };
+        let Ok(flight) = Flight::launch(world, tuning, (side, load), (at, velocity), self.serial) else { return false };
         (catapult.reload, catapult.steps_since_shot, catapult.is_spared) = (0.0, 0, false);
+        self.events.push(BattleEvent::Fired { side, shot: flight.shot, at });
         self.shots.push(flight);
-        self.events.push(BattleEvent::Fired { side, shot, at });
         true
     }
 
@@ -155,7 +155,7 @@ impl Pieces {
                 && let Some(arc) =
                     ballistics::solve(world, tuning, catapult.muzzle(), self.figures[foe].chest(), Lob::High)
             {
-                self.fire(world, tuning, index, Shot::Stone, arc.aim);
+                self.fire(world, tuning, index, Load::Shot(Shot::Stone), arc.aim);
             }
         }
     }
@@ -164,6 +164,7 @@ impl Pieces {
     pub fn step(&mut self, world: &mut World, tuning: &Tuning) {
         self.events.drain(..self.handed_out);
         self.shots.retain_mut(|flight| flight.step(world, tuning, &mut self.events));
+        flight::let_shots_pass(&self.shots, world);
         flight::sweep_litter(world);
         self.catapults.retain_mut(|catapult| catapult.step(world, tuning, &mut self.events));
         self.banners.retain_mut(|banner| banner.step(world));

@@ -1,28 +1,9 @@
-//! Commands, wind, turns and the enemy.
+//! Commands, wind and turns.
 
 use super::*;
 
-const FIELD: &str = "
-    version = 1
-    size = [800, 200]
-    edges = 'sky'
-    fill = [{ material = 'bedrock', rect = [0, 180, 800, 20] }]
-    [siege]
-    seconds = 120
-    stars = [1, 2]
-    blue = { king = [20, 180], catapult = [100, 180], stock = { bomb = 1 }, recruits = ['sapper'], gold = 45 }
-    red = { king = [780, 180], catapult = [700, 180] }
-";
 const LOB: Vec2 = Vec2::new(0.35, -0.5);
 const STONE: Command = Command::Fire { shot: Shot::Stone, aim: LOB };
-
-fn field(text: &str, players: [Player; 2]) -> Battle {
-    start(&Level::parse("field.toml", text.as_bytes(), &Assets::builtin()).unwrap(), players, 0)
-}
-
-fn run(battle: &mut Battle, seconds: f32) {
-    (0..steps_in(seconds)).for_each(|_| battle.step());
-}
 
 #[test]
 fn a_command_is_refused_with_its_reason() {
@@ -51,6 +32,30 @@ fn a_shot_follows_its_preview_in_any_wind() {
         trail[trail.len() - 1].x
     };
     assert!(reach(-20) + 50.0 < reach(0) && reach(0) + 50.0 < reach(20));
+}
+
+#[test]
+fn a_gust_does_not_spoil_a_shot_that_is_in_the_air() {
+    let landing = |later_wind: f32| {
+        let mut battle = field(FIELD, [Player::Human, Player::Idle]);
+        battle.command(Side::Blue, STONE).unwrap();
+        battle.world_mut().set_wind(later_wind).unwrap();
+        run(&mut battle, 4.0);
+        battle.shot_records()[0].landing.unwrap().at
+    };
+    assert_eq!(landing(40.0), landing(0.0));
+}
+
+#[test]
+fn shots_that_meet_in_the_air_pass_each_other() {
+    let mut battle = field(FIELD, [Player::Idle; 2]);
+    for side in Side::BOTH {
+        let aim = Vec2::new(0.5 * battle.facing(side), -0.5);
+        battle.command(side, Command::Fire { shot: Shot::Stone, aim }).unwrap();
+    }
+    run(&mut battle, 4.0);
+    assert!(battle.shot_records().iter().all(|record| record.landing.unwrap().at.y > 160.0));
+    assert!(battle.world().bodies().all(|body| body.layers() == sandcastle_engine::Layers::default()));
 }
 
 #[test]
@@ -111,41 +116,6 @@ fn a_mended_catapult_gets_one_shot_before_it_can_be_wrecked_again() {
 }
 
 #[test]
-fn the_enemy_lets_a_human_fire_first_but_not_for_ever() {
-    let mut battle = field(FIELD, [Player::Human, Player::Bot]);
-    run(&mut battle, 12.0);
-    assert_eq!(battle.shots_fired(Side::Red), 0);
-    run(&mut battle, 6.0);
-    assert_eq!(battle.shots_fired(Side::Red), 1);
-}
-
-/// How far each of the enemy's shots lands from a king who is safe just under the ground.
-fn misses(difficulty: Difficulty) -> Vec<f32> {
-    let bunker = FIELD.replace("20] }]", "20] }, { material = 'air', rect = [190, 182, 20, 16] }]");
-    let text = bunker.replace("king = [20, 180], catapult = [100, 180]", "king = [200, 198], catapult = [20, 180]");
-    let level = Level::parse("bunker.toml", text.as_bytes(), &Assets::builtin()).unwrap();
-    let (mut battle, mut misses) =
-        (Battle::new(&level, Setup { difficulty, ..Setup::default() }, tuning()), Vec::new());
-    while battle.outcome().is_none() {
-        battle.step();
-        misses.extend(battle.events().iter().filter_map(|event| match event {
-            BattleEvent::Landed { at, .. } => Some((at.x - 200.0).abs()),
-            _ => None,
-        }));
-    }
-    misses
-}
-
-#[test]
-fn the_enemy_s_error_shrinks_and_a_harder_one_shoots_more_and_better() {
-    let [easy, normal, hard] = Difficulty::ALL.map(misses);
-    let mean = |misses: &[f32]| misses.iter().sum::<f32>() / misses.len() as f32;
-    assert!(mean(&normal[normal.len() - 4..]) < mean(&normal[..4]) / 1.5, "{normal:?}");
-    assert!(easy.len() < normal.len() && normal.len() < hard.len());
-    assert!(mean(&easy) > mean(&normal) && mean(&normal) > mean(&hard), "{easy:?} {normal:?} {hard:?}");
-}
-
-#[test]
 fn a_battle_and_its_clone_go_on_alike() {
     let mut battle = start(&Level::campaign(3, &Assets::builtin()).unwrap(), [Player::Bot; 2], 7);
     run(&mut battle, 1.0);
@@ -160,7 +130,7 @@ fn a_battle_and_its_clone_go_on_alike() {
 fn a_soak_of_bot_against_bot_keeps_the_ledger_and_stays_small() {
     let minutes = std::env::var("SOAK_MINUTES").map_or(1, |text| text.parse().unwrap());
     let mut level = Level::skirmish(1, &Assets::builtin()).unwrap();
-    level.time_limit = u64::MAX;
+    (level.time_limit, level.flood) = (u64::MAX, None);
     level.sides.iter_mut().for_each(|side_setup| side_setup.shots = Shot::ALL.to_vec());
     let mut battle = start(&level, [Player::Bot; 2], 1);
     for minute in 1..=minutes {

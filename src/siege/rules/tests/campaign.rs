@@ -1,6 +1,11 @@
-//! Every level stands, and can be won.
+//! Every level stands, is won by its idea, and has an enemy who is a threat.
 
 use super::*;
+
+/// From this level on, a win takes a plan.
+const FIRST_LATE_LEVEL: usize = 13;
+/// From this level on, the enemy is in earnest.
+const FIRST_HARD_LEVEL: usize = 5;
 
 fn campaign() -> impl Iterator<Item = Level> {
     let assets = Assets::builtin();
@@ -35,32 +40,80 @@ fn no_generated_castle_falls_by_itself() {
     (0..8).for_each(|seed| assert_stands(&Level::skirmish(seed, &Assets::builtin()).unwrap()));
 }
 
-fn assert_won_with_three_stars(level: &Level) {
-    assert!((0..4).any(|seed| finish(&mut start(level, [Player::Bot; 2], seed)).stars == 3), "{}", level.title);
+/// Against the usual enemy.
+fn by_tactics_alone(level: &Level, seed: u64) -> Outcome {
+    let mut battle = start(level, [Player::Tactics, Player::Bot], seed);
+    let outcome = finish(&mut battle);
+    assert_eq!(battle.skipped_tactics(Side::Blue), [0; 0], "{}, seed {seed}", level.title);
+    outcome
+}
+
+/// Names every level that fails, so that one run shows them all.
+fn assert_each(levels: impl Iterator<Item = Level>, holds: impl Fn(&Level) -> bool) {
+    let failures: Vec<String> = levels.filter(|level| !holds(level)).map(|level| level.title).collect();
+    assert_eq!(failures, [""; 0]);
 }
 
 #[test]
-fn the_bot_wins_every_level_with_three_stars() {
-    campaign().for_each(|level| assert_won_with_three_stars(&level));
+fn each_level_s_tactics_alone_win_three_stars_on_four_seeds_of_five() {
+    assert_each(campaign(), |level| (0..5).filter(|&seed| by_tactics_alone(level, seed).stars == 3).nth(3).is_some());
 }
 
 #[test]
-fn the_bot_wins_every_exported_level_with_three_stars() {
+fn an_exported_level_is_still_won_by_its_tactics() {
     let assets = Assets::builtin();
-    for path in (1..=CAMPAIGN_LEVELS).map(Level::path) {
-        let text = exported(&assets.bytes(&path).unwrap());
-        assert_won_with_three_stars(&Level::parse(&path, text.as_bytes(), &assets).unwrap());
-    }
+    let export =
+        |path: String| Level::parse(&path, exported(&assets.bytes(&path).unwrap()).as_bytes(), &assets).unwrap();
+    let levels = (1..=CAMPAIGN_LEVELS).map(Level::path).map(export);
+    assert_each(levels, |level| (0..3).any(|seed| by_tactics_alone(level, seed).stars == 3));
     assert_eq!(assets.take_warnings(), [""; 0]);
 }
 
+/// The level with each pair of its tactics' shots, and all their recruits and waits.
+fn with_two_shots(level: &Level) -> Vec<Level> {
+    let tactics = &level.sides[Side::Blue.index()].tactics;
+    let times = |index: usize| tactics[index].shot.map_or(0, |_| tactics[index].times());
+    let pairs = (0..tactics.len()).flat_map(|first| (first..tactics.len()).map(move |second| [first, second]));
+    let with_only = |pair: [usize; 2]| {
+        let mut level = level.clone();
+        for (index, tactic) in level.sides[Side::Blue.index()].tactics.iter_mut().enumerate() {
+            let kept = pair.iter().filter(|&&kept| kept == index).count() as u16;
+            tactic.times = tactic.shot.map_or(tactic.times, |_| Some(kept));
+        }
+        level
+    };
+    pairs
+        .filter(|&[first, second]| times(first).min(times(second)) > u16::from(first == second))
+        .map(with_only)
+        .collect()
+}
+
 #[test]
-fn the_enemy_neither_loses_nor_wins_by_itself_in_half_a_minute() {
-    for level in campaign() {
-        let mut battle = start(&level, [Player::Idle, Player::Bot], 0);
-        (0..steps_in(30.0)).for_each(|_| battle.step());
+fn no_two_shots_of_a_late_level_s_tactics_win_it() {
+    let is_lost = |level: &Level| finish(&mut start(level, [Player::Tactics, Player::Idle], 0)).stars == 0;
+    assert_each(campaign().skip(FIRST_LATE_LEVEL - 1), |level| {
+        let attempts = with_two_shots(level);
+        !attempts.is_empty() && attempts.iter().all(is_lost)
+    });
+}
+
+#[test]
+fn an_idle_player_lasts_half_a_minute_in_every_level_and_loses_nearly_all_the_hard_ones_in_four() {
+    let mut survived = Vec::new();
+    for (number, level) in (1..).zip(campaign()) {
+        let mut battle = start(&level, [Player::Idle, Player::Bot], number as u64);
+        run(&mut battle, 30.0);
         assert_eq!(battle.outcome(), None, "{}", level.title);
+        if number >= FIRST_HARD_LEVEL {
+            while battle.outcome().is_none() && battle.steps() < steps_in(240.0).into() {
+                battle.step();
+            }
+            let winner = battle.outcome().and_then(|outcome| outcome.winner);
+            assert_ne!(winner, Some(Side::Blue), "{}", level.title);
+            survived.extend(winner.is_none().then_some(number));
+        }
     }
+    assert!(survived.len() <= 2, "{survived:?}");
 }
 
 #[test]

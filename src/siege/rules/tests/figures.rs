@@ -101,6 +101,19 @@ fn a_spearman_kills_a_king_in_the_open() {
 }
 
 #[test]
+fn a_fight_lasts_long_enough_to_watch() {
+    for (role, x) in [Role::SOLDIERS[0], Role::SOLDIERS[1]].into_iter().cycle().zip([200.0, 210.0, 233.0, 247.0]) {
+        let mut yard = Yard::new().figure(Role::Spearman, Side::Blue, 100.0).figure(role, Side::Red, x);
+        let mut fighting_steps = 0;
+        while yard.run(STEP_SECONDS).pieces.figures.len() == 2 && yard.world.steps() < 3600 {
+            fighting_steps += u32::from(yard.pieces.figures.iter().any(|figure| figure.is_fighting));
+        }
+        assert!(yard.first_death().is_some() && fighting_steps > steps_in(5.0), "{role:?}: {fighting_steps}");
+        assert!(yard.events.iter().any(|event| matches!(event, BattleEvent::Parried { .. })), "{role:?}");
+    }
+}
+
+#[test]
 fn a_spear_flies_point_first_and_sticks() {
     let mut yard = Yard::new();
     yard.pieces.spears.push(Spear::new(Side::Blue, Vec2::new(20.0, 100.0), Vec2::new(100.0, -100.0)));
@@ -115,8 +128,11 @@ fn every_shot_is_matter_and_leaves_no_body_for_ever() {
     for (shot, material) in Shot::ALL.into_iter().zip(leavings) {
         let mut yard = Yard::new();
         yard.pieces.add_catapult(Side::Blue, Vec2::new(40.0, FLOOR));
-        assert!(yard.pieces.fire(&mut yard.world, &yard.tuning, 0, shot, Vec2::new(0.4, -0.4)));
-        assert!(!yard.pieces.fire(&mut yard.world, &yard.tuning, 0, shot, Vec2::new(0.4, -0.4)), "it must reload");
+        assert!(yard.pieces.fire(&mut yard.world, &yard.tuning, 0, pieces::Load::Shot(shot), Vec2::new(0.4, -0.4)));
+        assert!(
+            !yard.pieces.fire(&mut yard.world, &yard.tuning, 0, pieces::Load::Shot(shot), Vec2::new(0.4, -0.4)),
+            "it must reload"
+        );
         let material = yard.run(30.0).world.material(material).unwrap();
         assert!(yard.world.ledger().iter().any(|row| row.material == material && row.added > 5), "{shot:?}");
         assert_eq!(yard.world.bodies().count(), 0, "{shot:?}");

@@ -4,6 +4,7 @@ use super::*;
 
 const PIECES: &str = include_str!("pieces-v1.json");
 const LEVEL: &str = include_str!("level-v1.toml");
+const CONTEST: &str = include_str!("level-v1-contest.toml");
 
 fn parse(text: &str) -> Result<Level, String> {
     Level::parse("a.toml", text.as_bytes(), &Assets::builtin())
@@ -46,6 +47,38 @@ fn a_wrong_level_is_refused_with_its_line_and_cause() {
         assert_eq!(parse(&LEVEL.replace(right, wrong)).err().as_deref(), Some(message));
     }
     assert!(parse("version = 1\nsize = [64, 64]").err().unwrap().contains("no [siege] table"));
+}
+
+#[test]
+fn the_keys_of_a_contest_are_read_and_outlive_an_export() {
+    for level in [parse(CONTEST).unwrap(), parse(&exported(CONTEST.as_bytes())).unwrap()] {
+        let [blue, red] = &level.sides;
+        let tactics: Vec<_> = blue.tactics.iter().map(|tactic| (tactic.wait, tactic.degrees, tactic.recruit)).collect();
+        assert_eq!(tactics, [(1.5, None, None), (0.0, Some(40.0), None), (0.0, None, Some(Role::Sapper))]);
+        assert_eq!((level.settle_steps, blue.income, red.resupply.of(Shot::Fire)), (Some(720), 0.0, 25));
+        let battle = start(&level, [Player::Idle; 2], 0);
+        assert_eq!((battle.shots_left(Side::Blue), battle.facing(Side::Blue)), (Some(4), -1.0));
+        assert_eq!(battle.steps_until_flooded(Side::Red), Some(92 * 60));
+    }
+}
+
+#[test]
+fn a_wrong_key_of_a_contest_is_refused_with_its_line_and_cause() {
+    let mistakes = [
+        ("settle = 12", "settle = 0", "8: settle must be from 1 to 3600, not 0"),
+        ("from = 190", "from = 201", "9: from must be at most the world's height of 200, not 201"),
+        ("to = 170", "to = 190", "9: to must be less than 190, since the water rises from there, not 190"),
+        ("end = 90", "end = 9", "9: end must be from 30 to 3600, not 9"),
+        ("income = 0", "income = -1", "17: income must be from 0 to 20, not -1"),
+        ("wait = 1.5", "wait = -1", "19: wait must be 0 or more, not -1"),
+        ("at = [100, 170], ", "", "20: a tactic with a shot needs `at`, the place to aim at"),
+        ("shot = \"bomb\", ", "", "20: a tactic that aims needs a `shot`"),
+        ("degrees = 40", "degrees = 90", "20: degrees must be from -85 to 85, not 90"),
+        ("times = 1", "shot = 'stone'", "21: a tactic has a shot or a recruit, not both"),
+    ];
+    for (right, wrong, message) in mistakes {
+        assert_eq!(parse(&CONTEST.replace(right, wrong)).err(), Some(format!("a.toml:{message}")));
+    }
 }
 
 #[test]

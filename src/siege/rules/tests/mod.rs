@@ -1,7 +1,9 @@
 //! The rules, played with no window.
 
 mod battles;
+mod bots;
 mod campaign;
+mod endings;
 mod figures;
 mod files;
 
@@ -14,6 +16,19 @@ use crate::shell::assets::Assets;
 
 /// The row that a yard's figures stand on.
 const FLOOR: f32 = 140.0;
+
+/// Two kings and two catapults in the open.
+const FIELD: &str = "
+    version = 1
+    size = [800, 200]
+    edges = 'sky'
+    fill = [{ material = 'bedrock', rect = [0, 180, 800, 20] }]
+    [siege]
+    seconds = 120
+    stars = [1, 2]
+    blue = { king = [20, 180], catapult = [100, 180], stock = { bomb = 1 }, recruits = ['sapper'], gold = 45 }
+    red = { king = [780, 180], catapult = [700, 180] }
+";
 
 /// Pieces on a level floor of bedrock, with no battle.
 struct Yard {
@@ -75,6 +90,14 @@ fn exported(level: &[u8]) -> String {
 
 fn start(level: &Level, players: [Player; 2], seed: u64) -> Battle {
     Battle::new(level, Setup { players, seed, ..Setup::default() }, tuning())
+}
+
+fn field(text: &str, players: [Player; 2]) -> Battle {
+    start(&Level::parse("field.toml", text.as_bytes(), &Assets::builtin()).unwrap(), players, 0)
+}
+
+fn run(battle: &mut Battle, seconds: f32) {
+    (0..steps_in(seconds)).for_each(|_| battle.step());
 }
 
 fn finish(battle: &mut Battle) -> Outcome {
