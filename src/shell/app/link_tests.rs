@@ -146,6 +146,20 @@ fn share_gives_a_link_if_it_can_and_otherwise_the_file() {
 }
 
 #[test]
+fn a_site_that_is_pasted_into_the_settings_is_kept_and_a_page_asks_for_none() {
+    let store = MemoryStore::default();
+    let mut app = App::visit(&store, "", None);
+    app.click_each(&["Settings", "Site"]);
+    app.event(Event::Text(SITE.to_owned()));
+    app.click("Done");
+    assert_eq!(App::visit(&store, "puzzle", None).cx.settings.site, SITE);
+    let mut page = Tab::default().load();
+    page.click("Settings");
+    page.step();
+    assert!(page.cx.ui.controls().all(|(_, label)| label != "Site"));
+}
+
+#[test]
 fn the_address_follows_every_screen_and_back_retraces_them() {
     let tab = Tab::at("?mode=puzzle&tracked=1");
     let mut app = tab.load();

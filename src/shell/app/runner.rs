@@ -263,7 +263,7 @@ impl Application for App {
     }
 
     fn takes_text(&self) -> bool {
-        false
+        self.cx.ui.takes_text()
     }
 
     fn tell(&mut self, message: String) {

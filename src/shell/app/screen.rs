@@ -231,7 +231,7 @@ impl Context {
     /// Call it in every step until it says that the user has closed it.
     pub fn settings_dialog(&mut self) -> bool {
         let volume = self.settings.volume;
-        let is_closed = self.settings.dialog(&mut self.ui, self.bounds);
+        let is_closed = self.settings.dialog(&mut self.ui, self.address_bar.is_none());
         if self.settings.volume != volume {
             self.play("click");
         }
