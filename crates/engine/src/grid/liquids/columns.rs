@@ -5,7 +5,7 @@ use std::ops::{Index, IndexMut, Range};
 
 use super::heights::{flip, heights_of};
 use super::reading::{Depths, Finding, find_spans, inherit, read};
-use super::slot::{Opening, Slot, slots_within};
+use super::slot::{Opening, Slot, slots_near, slots_within};
 use super::throats::Throats;
 use crate::base::bits::set_bits;
 use crate::base::scratch::Scratch;
@@ -95,10 +95,16 @@ impl Columns {
         slots_within(self.of(x), heights).map(move |index| SlotId { x, index })
     }
 
+    /// The slots of a column near this one that have any of these heights.
+    #[inline(always)]
+    pub fn near(&self, id: SlotId, x: i32, heights: Range<i32>) -> impl Iterator<Item = SlotId> + use<> {
+        slots_near(self.of(x), heights, id.index).map(move |index| SlotId { x, index })
+    }
+
     /// The slots of the next column in a direction that meet this one.
     #[inline(always)]
     pub fn beside(&self, id: SlotId, direction: i32) -> impl Iterator<Item = SlotId> + use<> {
-        self.within(id.x + direction, self[id].floor..self[id].ceiling)
+        self.near(id, id.x + direction, self[id].floor..self[id].ceiling)
     }
 
     /// The slot on the other side of a throat, above (1) or below (-1).

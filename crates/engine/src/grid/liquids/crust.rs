@@ -10,8 +10,25 @@ use crate::grid::storage::Grid;
 use crate::materials::Materials;
 
 /// A liquid's layer, over the crust that bears it and under the crust that it bears.
-#[inline]
+#[inline(always)]
 pub(super) fn layer(grid: &Grid, materials: &Materials, x: i32, slot: &Slot, liquid: Material, density: f32) -> Layer {
+    match slot.nodes.as_slice() {
+        // Nearly every slot holds one liquid and no powder above its bed.
+        [only] if only.liquid == liquid && only.cells == slot.top - slot.bed && slot.air == slot.top => {
+            Layer { depth: only.depth(), ..Layer::dry_on(slot.bed) }
+        }
+        _ => layer_among_others(grid, materials, x, slot, liquid, density),
+    }
+}
+
+fn layer_among_others(
+    grid: &Grid,
+    materials: &Materials,
+    x: i32,
+    slot: &Slot,
+    liquid: Material,
+    density: f32,
+) -> Layer {
     let mut layer = slot.layer(liquid, density);
     if buried_rows(slot) == 0 && slot.air == slot.top {
         return layer;

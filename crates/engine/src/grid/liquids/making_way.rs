@@ -234,7 +234,7 @@ fn mark_joined(
     for x in [id.x - 1, id.x + 1] {
         if window.contains(&x) {
             let heights = wet.start.max(heights.start)..wet.end.min(heights.end);
-            columns.within(x, heights).for_each(|other| join(columns, other));
+            columns.near(id, x, heights).for_each(|other| join(columns, other));
         }
     }
     for direction in [-1, 1] {

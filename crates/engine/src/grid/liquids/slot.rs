@@ -124,6 +124,10 @@ pub(super) struct Layer {
 }
 
 impl Layer {
+    pub fn dry_on(height: i32) -> Self {
+        Self { base_cells: height, base: height as f32, lies_on_liquid: false, depth: 0.0, above: 0.0, load: 0.0 }
+    }
+
     pub fn surface(&self) -> f32 {
         self.base + self.depth
     }
@@ -162,27 +166,27 @@ impl Slot {
     }
 
     /// Adds an empty node if there is none.
-    #[inline]
+    #[inline(always)]
     pub fn node_mut(&mut self, liquid: Material, materials: &Materials) -> &mut Node {
-        let place = self.nodes.iter().take_while(|node| node.liquid > liquid).count();
-        if self.nodes.get(place).is_none_or(|node| node.liquid != liquid) {
-            self.add_node(place, liquid, materials.get(liquid).density);
-        }
+        let place = self.nodes.iter().position(|node| node.liquid == liquid);
+        let place = place.unwrap_or_else(|| self.add_node(liquid, materials.get(liquid).density));
         &mut self.nodes[place]
     }
 
+    /// Returns its place.
     #[cold]
-    fn add_node(&mut self, place: usize, liquid: Material, density: f32) {
+    fn add_node(&mut self, liquid: Material, density: f32) -> usize {
         let head = self.layer(liquid, density).head();
+        let place = self.nodes.iter().take_while(|node| node.liquid > liquid).count();
         self.nodes.insert(place, Node { liquid, density, solved_head: head, level: head, ..Node::default() });
+        place
     }
 
     /// Powder that is sinking through the liquid counts as if it had reached the bed. So does a crust under a lighter
     /// liquid, which `crust::layer` puts right.
     #[inline]
     pub fn layer(&self, liquid: Material, density: f32) -> Layer {
-        let mut layer =
-            Layer { base_cells: self.top, base: 0.0, lies_on_liquid: false, depth: 0.0, above: 0.0, load: 0.0 };
+        let mut layer = Layer { base: 0.0, ..Layer::dry_on(self.top) };
         for node in &self.nodes {
             if node.liquid > liquid {
                 layer.base += node.remainder;
@@ -257,6 +261,18 @@ impl Node {
 /// Which of a column's slots have any of these heights.
 #[inline]
 pub(super) fn slots_within(slots: &[Slot], heights: Range<i32>) -> Range<usize> {
-    let first = slots.partition_point(|slot| slot.ceiling <= heights.start);
+    slots_near(slots, heights.clone(), slots.partition_point(|slot| slot.ceiling <= heights.start))
+}
+
+/// The same, looked for from a `guess` at the first. A slot's own index is a good one in the next column.
+#[inline(always)]
+pub(super) fn slots_near(slots: &[Slot], heights: Range<i32>, guess: usize) -> Range<usize> {
+    let mut first = guess.min(slots.len());
+    while first > 0 && slots[first - 1].ceiling > heights.start {
+        first -= 1;
+    }
+    while slots.get(first).is_some_and(|slot| slot.ceiling <= heights.start) {
+        first += 1;
+    }
     first..first + slots[first..].iter().take_while(|slot| slot.floor < heights.end).count()
 }

@@ -94,7 +94,7 @@ impl Liquids {
     pub fn slot_at(&self, x: i32, y: i32, guess: SlotId) -> Option<SlotId> {
         match self.columns.of(x).get(guess.index) {
             Some(slot) if (slot.floor..slot.ceiling).contains(&flip(y)) => Some(SlotId { x, ..guess }),
-            _ => self.columns.at(x, y),
+            _ => self.columns.near(guess, x, flip(y)..flip(y) + 1).next(),
         }
     }
 

@@ -11,6 +11,8 @@ use crate::grid::storage::Grid;
 const WIDEST: i32 = CHUNK;
 /// Columns. An answer that holds for a whole screen serves bodies that come in any order.
 const FARTHEST_LOOK: usize = 1024;
+/// Cells that such a look takes at once.
+const BLOCK: usize = 16;
 /// A lip is the end of a floor that runs on for this many columns, with space within `LIP_THICKNESS` rows under it.
 const LIP_LENGTH: i32 = 4;
 const LIP_THICKNESS: i32 = 64;
@@ -49,9 +51,14 @@ impl Throats {
 
 fn look_along_row(grid: &Grid, x: i32, y: i32, reach: usize) -> Answer {
     let (before, after) = grid.row(y).split_at(x as usize);
+    let (before, after) = (&before[before.len().saturating_sub(reach)..], &after[..after.len().min(reach)]);
     let is_open = |byte: &&u8| !Material::from_byte(**byte).is_solid();
-    let columns = x - before.iter().rev().take(reach).take_while(is_open).count() as i32
-        ..x + after.iter().take(reach).take_while(is_open).count() as i32;
+    // With no early way out, a block is tested as one vector.
+    let are_open = |block: &&[u8; BLOCK]| block.iter().fold(true, |all, byte| all & is_open(&byte));
+    let leftward = BLOCK * before.as_rchunks().1.iter().rev().take_while(are_open).count();
+    let rightward = BLOCK * after.as_chunks().0.iter().take_while(are_open).count();
+    let columns = x - (leftward + before.iter().rev().skip(leftward).take_while(is_open).count()) as i32
+        ..x + (rightward + after[rightward..].iter().take_while(is_open).count()) as i32;
     let (left, right) = (columns.start - 1, columns.end);
     let is_hole = columns.len() as i32 <= WIDEST && grid.contains(left, y) && grid.contains(right, y);
     let is_throat = is_hole && (is_lip(grid, left, y, -1) || is_lip(grid, right, y, 1));

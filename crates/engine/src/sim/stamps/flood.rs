@@ -70,11 +70,12 @@ impl Flood {
         if cells == 0 {
             return None;
         }
-        if let free @ 1.. = (RowBits { left, y, cells }).that(grid, Eight::airy).cells {
-            return Some(nearest(free, x));
-        }
-        if (RowBits { left, y, cells }).that(grid, Eight::heavy).cells == 0 {
+        let open = RowBits { left, y, cells }.that(grid, Eight::open);
+        if open.cells == 0 {
             return None;
+        }
+        if let free @ 1.. = open.that(grid, Eight::airy).cells {
+            return Some(nearest(free, x));
         }
         let matter =
             RowBits { left, y, cells: span_bits(left, grid.bounds().columns()) }.that(grid, Eight::heavy).cells;

@@ -29,7 +29,6 @@ pub(super) enum Move {
 pub(super) struct Marker {
     pub catcher: Catcher,
     pub search: RoomSearch,
-    pub neighbours: Vec<BodyId>,
     pub columns: Vec<(i32, i32)>,
     /// Of the load that the bodies lie in.
     pub load_velocity: Vec2,

@@ -10,6 +10,7 @@ mod marking;
 mod riders;
 mod rim;
 mod room;
+mod seam;
 mod site;
 mod stamp;
 mod stamping;

@@ -6,6 +6,7 @@ use super::marking::{Marker, Move};
 use super::riders::{Cargo, Deck};
 use super::rim::Rim;
 use super::room::RoomSearch;
+use super::seam::Seam;
 use super::site::StampSite;
 use super::stowing::{Plight, Stowaway, Stowaways};
 use super::zone::{MARGIN, Zone, has_loose_matter};
@@ -31,14 +32,15 @@ pub(crate) struct Stamps {
     pub cargoes: Vec<(BodyId, Cargo)>,
     marker: Scratch<Marker>,
     itinerary: Scratch<Itinerary>,
+    seam: Scratch<Seam>,
     each: Scratch<Vec<BodyId>>,
     old_cargoes: Scratch<Vec<(BodyId, Cargo)>>,
 }
 
 impl Stamps {
     pub fn new(world: Rect) -> Self {
-        let (imprints, stowaways, cargoes, marker, itinerary, each, old_cargoes) = Default::default();
-        Self { imprints, zone: Zone::new(world), stowaways, cargoes, marker, itinerary, each, old_cargoes }
+        let (imprints, stowaways, cargoes, marker, itinerary, seam, each, old_cargoes) = Default::default();
+        Self { imprints, zone: Zone::new(world), stowaways, cargoes, marker, itinerary, seam, each, old_cargoes }
     }
 
     /// Moves the stamps of the bodies that the physics has just moved, and the loose matter that they carry or meet.
@@ -62,8 +64,7 @@ impl Stamps {
         for &id in site.physics.moved().iter().filter(|&&id| site.bodies.contains(id)) {
             self.imprints[id].moving_until = site.conditions.steps + 1;
         }
-        let Marker { search, neighbours, .. } = &mut *self.marker;
-        self.stowaways.put_back(site, &mut self.imprints, search, neighbours);
+        self.stowaways.put_back(site, &mut self.imprints, &mut self.marker.search, &mut self.seam);
     }
 
     /// A body that has come near loose matter is stamped where it came from, and hops from there.

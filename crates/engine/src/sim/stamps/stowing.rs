@@ -6,22 +6,17 @@
 use super::imprints::Imprints;
 use super::rim::Rim;
 use super::room::RoomSearch;
+use super::seam::{SMALL_POCKET, Seam};
 use super::site::StampSite;
 use super::stamp::Face;
+use crate::BodyId;
 use crate::base::cell::Cell;
 use crate::base::math::{Pose, Rect, SIDES, Vec2};
-use crate::grid::Grid;
 use crate::physics::Physics;
 use crate::shape::Shape;
 use crate::sim::bodies::{BodyMatter, Placement};
 use crate::sim::particles::Grain;
-use crate::{BodyId, Material};
 
-/// A pocket of up to this many cells is squeezed out along the seam between a body and what it presses on. A larger
-/// one holds the body off, as it would a piston.
-const SMALL_POCKET: usize = 100;
-/// Pixels along the outline, either way.
-const LONGEST_SEAM: usize = 256;
 const STEPS_BETWEEN_FAR_LOOKS: u64 = 8;
 
 #[derive(Clone, Copy)]
@@ -112,10 +107,10 @@ impl Stowaways {
         site: &mut StampSite,
         imprints: &mut Imprints,
         search: &mut RoomSearch,
-        neighbours: &mut Vec<BodyId>,
+        seam: &mut Seam,
     ) {
         self.sort();
-        // The body whose neighbours are listed, and whether the last search for it found a large pocket full, or only
+        // The body that the seam is on, and whether the last search for it found a large pocket full, or only
         // small ones.
         let (mut current, mut is_full, mut is_stuck) = (None, false, false);
         search.remember_full(site.grid.bounds());
@@ -138,12 +133,11 @@ impl Stowaways {
                 return true;
             }
             if current.replace(id) != Some(id) {
-                neighbours.clear();
-                imprints.for_each_over(imprints[id].stamp.rect.grown(4), |other| neighbours.push(other));
+                seam.begin(id, imprints);
                 (is_full, is_stuck) = (false, false);
             }
-            let seam = Contour { id, shape, pose, imprints, neighbours };
-            let exit = seam.exit(site.grid, rim);
+            let mut contour = seam.on(site.grid, imprints, &site.bodies[id], pose);
+            let exit = contour.exit(rim);
             if let Some((x, y)) =
                 exit.filter(|&(x, y)| stowaway.plight == Plight::Struck && site.grid.material(x, y).is_airy())
             {
@@ -154,7 +148,7 @@ impl Stowaways {
                 return true;
             }
             let is_known = exit.map_or(is_full, |exit| search.is_known_full(site.grid, exit));
-            let room = if is_known { None } else { seam.find_room(site.grid, rim, search) };
+            let room = if is_known { None } else { contour.find_room(rim, search) };
             if let Some(room) = room {
                 let last = search.shift_in(site.grid, stowaway.cell);
                 site.put(room, last);
@@ -178,61 +172,4 @@ fn may_have_new_room(site: &StampSite, near: Rect) -> bool {
     let awake = site.grid.awake_chunks();
     !awake.is_empty() && site.conditions.steps.is_multiple_of(STEPS_BETWEEN_FAR_LOOKS)
         || site.grid.chunks().over(near.grown(1)).any(|chunk| awake.binary_search(&chunk).is_ok())
-}
-
-/// The way along a body's outline, among the things that it touches.
-struct Contour<'a> {
-    id: BodyId,
-    shape: &'a Shape,
-    pose: Pose,
-    imprints: &'a Imprints,
-    neighbours: &'a [BodyId],
-}
-
-impl Contour<'_> {
-    fn find_room(&self, grid: &Grid, rim: Rim, search: &mut RoomSearch) -> Option<(i32, i32)> {
-        search.begin(grid.bounds(), SMALL_POCKET);
-        let mut ends = [(Some(rim), 1), (Some(rim), -1)];
-        for turn in 0..2 * LONGEST_SEAM {
-            let (end, way) = &mut ends[turn % 2];
-            let Some(here) = *end else { continue };
-            if let Some(exit) = self.exit(grid, here) {
-                search.start_from(exit, 0);
-                let room = search.next_room(grid);
-                if room.is_some() || search.cells_seen() > SMALL_POCKET {
-                    return room;
-                }
-            }
-            // Where something else reaches right into the body, the seam would lead through that.
-            let is_open =
-                |next: &Rim| *next != rim && self.is_clear(grid, [here, *next].map(|rim| rim.core(self.shape)));
-            *end = Some(here.next(&self.shape.bitmap, *way)).filter(is_open);
-        }
-        None
-    }
-
-    /// The cell outside a place on the outline, if nothing else lies between it and the body's core.
-    fn exit(&self, grid: &Grid, rim: Rim) -> Option<(i32, i32)> {
-        let (x, y) = self.cell_of(rim.outside());
-        let is_bare = !self.imprints[self.id].stamp.covers(x, y);
-        (is_bare && self.is_clear(grid, [rim.outside(), rim.core(self.shape)])).then_some((x, y))
-    }
-
-    /// Whether nothing else lies in the box between two pixels. Looking at those two alone could step over a thin wall.
-    fn is_clear(&self, grid: &Grid, pixels: [(i32, i32); 2]) -> bool {
-        let [from, to] = pixels.map(|pixel| self.cell_of(pixel)).map(|(x, y)| Rect::new(x, y, 1, 1));
-        !from.union(to).cells().any(|cell| self.is_other_solid(grid, cell))
-    }
-
-    fn cell_of(&self, (x, y): (i32, i32)) -> (i32, i32) {
-        self.shape.place_of(self.pose, x, y).cell()
-    }
-
-    fn is_other_solid(&self, grid: &Grid, (x, y): (i32, i32)) -> bool {
-        let covers = |&other: &BodyId| other != self.id && self.imprints[other].stamp.covers(x, y);
-        let material = grid.material(x, y);
-        !grid.bounds().contains(x, y)
-            || material.is_solid()
-            || material == Material::STAMP && self.neighbours.iter().any(covers)
-    }
 }

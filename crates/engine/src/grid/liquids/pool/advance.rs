@@ -2,7 +2,7 @@
 
 use super::gathering::gather;
 use super::heads::HeadSolver;
-use super::members::{End, Member, Network};
+use super::members::{End, Member, Network, Outlet};
 use super::moving::Moving;
 use super::pass::{PASS_SECONDS, Pass};
 use super::spray::throw_spray;
@@ -112,19 +112,22 @@ fn store_members(network: &Network, pass: &mut Pass<'_, '_>, level: f32, idle: u
 /// Both ends keep a side link, so that it outlasts a wall that moves over one of them.
 fn store_edges(network: &Network, pass: &mut Pass<'_, '_>) {
     for edge in &network.edges {
-        let mut store = |member: usize, toward: Toward, speed: f32, owed: f32| {
-            let node = pass.columns[network.members[member].slot].node_mut(network.liquid, pass.step.materials);
-            node.links.push(Link { toward, opening: edge.opening, speed, owed });
-        };
+        let link = Link { toward: Toward::Up, opening: edge.opening, speed: edge.speed, owed: 0.0 };
         match edge.to {
             End::Right { member, .. } => {
-                store(edge.from, Toward::Right, edge.speed, 0.0);
-                store(member, Toward::Left, edge.speed, 0.0);
+                store_link(network, pass, edge.from, Link { toward: Toward::Right, ..link });
+                store_link(network, pass, member, Link { toward: Toward::Left, ..link });
             }
-            End::Above { .. } => store(edge.from, Toward::Up, edge.speed, 0.0),
-            End::Drop(outlet) => {
-                store(edge.from, Toward::side(outlet.direction), edge.speed * outlet.direction as f32, outlet.owed);
+            End::Above { .. } => store_link(network, pass, edge.from, link),
+            End::Drop(Outlet { direction, owed, .. }) => {
+                let (toward, speed) = (Toward::side(direction), edge.speed * direction as f32);
+                store_link(network, pass, edge.from, Link { toward, speed, owed, ..link });
             }
         }
     }
+}
+
+#[inline(always)]
+fn store_link(network: &Network, pass: &mut Pass<'_, '_>, member: usize, link: Link) {
+    pass.columns[network.members[member].slot].node_mut(network.liquid, pass.step.materials).links.push(link);
 }

@@ -71,7 +71,7 @@ impl Gathering<'_, '_, '_> {
             for other in self.pass.columns.beside(id, direction) {
                 let opening = own.span.shared_with(self.slot(other).span());
                 // A free node needs no vent, and has nothing more to do with a neighbour that it cannot fall into.
-                let is_done = self.gathered(other).is_before(index);
+                let is_done = self.gathered(other, self.node(other)).is_before(index);
                 if is_done && own.is_free() && self.slot(other).top >= own.layer.base_cells {
                     continue;
                 }
@@ -103,9 +103,9 @@ impl Gathering<'_, '_, '_> {
         self.pass.columns[id].node_mut(self.network.liquid, self.pass.step.materials)
     }
 
-    #[inline]
-    fn gathered(&self, id: SlotId) -> Gathered {
-        let Some(node) = self.node(id).filter(|node| node.pass == self.pass.number) else { return Gathered::No };
+    #[inline(always)]
+    fn gathered(&self, id: SlotId, node: Option<&Node>) -> Gathered {
+        let Some(node) = node.filter(|node| node.pass == self.pass.number) else { return Gathered::No };
         match self.network.members.get(node.member as usize) {
             Some(member) if member.slot == id => Gathered::As(node.member as usize),
             _ => Gathered::Elsewhere,
@@ -135,7 +135,7 @@ impl Gathering<'_, '_, '_> {
             is_awake: node.is_some_and(|node| node.is_awake),
             flux: node.map_or(0.0, |node| node.flux),
             inflow: node.map_or([0.0; 2], |node| node.inflow),
-            gathered: self.gathered(id),
+            gathered: self.gathered(id, node),
         }
     }
 
