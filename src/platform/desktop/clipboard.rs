@@ -42,7 +42,6 @@ fn on_wayland(_: &ActiveEventLoop) -> Option<Box<dyn ClipboardProvider>> {
 }
 
 /// The error is for the user to read.
-#[allow(dead_code)]
 pub fn copy_text(text: &str) -> Result<(), String> {
     let text = text.to_owned();
     with_clipboard(move |clipboard| {

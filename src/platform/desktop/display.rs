@@ -43,6 +43,7 @@ impl Display {
             waiting: Some(Box::new(app)),
             session: None,
             last_drawn: Instant::now(),
+            is_typing: false,
             status_file,
             outcome: Ok(()),
         };
@@ -64,6 +65,8 @@ struct Handler {
     waiting: Option<Box<dyn Application>>,
     session: Option<Session>,
     last_drawn: Instant,
+    /// Whether an input method may take the keys. It must not while they are shortcuts.
+    is_typing: bool,
     /// Where a test wants the game's status written after each frame.
     status_file: Option<PathBuf>,
     outcome: Result<(), String>,
@@ -118,6 +121,10 @@ impl ApplicationHandler for Handler {
         let (has_stepped, wait) = session.tick();
         if has_stepped {
             session.window.request_redraw();
+        }
+        if self.is_typing != session.app.takes_text() {
+            self.is_typing = !self.is_typing;
+            session.window.set_ime_allowed(self.is_typing);
         }
         events.set_control_flow(ControlFlow::wait_duration(wait));
         if self.last_drawn.elapsed() > LONGEST_WAIT_FOR_REDRAW {

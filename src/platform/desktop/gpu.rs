@@ -148,7 +148,10 @@ impl Gpu {
         self.queue.submit([encoder.finish()]);
         // Only now: on Wayland this holds back every redraw until a frame has been shown.
         self.window.pre_present_notify();
+        let target = frame.texture.clone();
         frame.present();
+        // A lost device keeps the frame that it failed to show, and its surface then panics when dropped (wgpu 9277).
+        target.destroy();
     }
 }
 

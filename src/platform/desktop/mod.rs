@@ -13,10 +13,8 @@ mod speaker;
 mod store;
 mod write;
 
-#[allow(unused_imports)]
 pub use clipboard::copy_text;
 pub use display::{CAN_QUIT, Display, play};
-#[allow(unused_imports)]
 pub use file_dialog::{pick_file, takes_drops};
 pub use files::{checkout, offer_file, read_file};
 pub use speaker::Speaker;
