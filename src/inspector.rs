@@ -9,6 +9,7 @@ use crate::shell::app::{Context, Input, Key};
 use crate::shell::ui::{Button, Canvas, Rect, Text, Ui, palette};
 
 const WIDTH: i32 = 204;
+/// Where no finger needs more.
 const BUTTON_HEIGHT: i32 = 16;
 /// Figures are means over this many steps, so that they stand still long enough to be read.
 const STEPS_PER_READING: u32 = 20;
@@ -110,17 +111,18 @@ impl Inspector {
         }
         self.count_now_and_then(world);
         let [shows_layers, shows_times, shows_ledger] = self.sections;
-        let layers_h = i32::from(shows_layers) * (2 * BUTTON_HEIGHT + 4);
+        let row = cx.ui.target_height(BUTTON_HEIGHT);
+        let layers_h = i32::from(shows_layers) * (2 * row + 4);
         let times_h = i32::from(shows_times) * ((self.times.means.len().div_ceil(2) as i32 + 2) * Text::LINE + 4);
-        let above_ledger = BUTTON_HEIGHT + layers_h + times_h + 14;
+        let above_ledger = row + layers_h + times_h + 14;
         let ledger_lines = ((area.h - 6 - above_ledger) / Text::LINE).clamp(3, self.ledger.len().max(1) as i32 + 2);
         let height = above_ledger + i32::from(shows_ledger) * ledger_lines * Text::LINE;
         let panel = Rect::new(area.right() - WIDTH - 3, area.y + 3, WIDTH, height);
         cx.ui.panel(panel);
 
         let mut inside = panel.inset(5);
-        let tabs = inside.cut_top(BUTTON_HEIGHT + 4).grid(3, 64, BUTTON_HEIGHT, 1);
-        for ((rect, label), is_shown) in tabs.into_iter().zip(["Layers", "Time", "Ledger"]).zip(&mut self.sections) {
+        let tabs = inside.cut_top(row + 4).grid(4, 48, row, 0);
+        for ((&rect, label), is_shown) in tabs.iter().zip(["Layers", "Time", "Ledger"]).zip(&mut self.sections) {
             *is_shown ^= cx.ui.press(Button::new(rect, label).selected(*is_shown));
         }
         if shows_layers {
@@ -130,7 +132,7 @@ impl Inspector {
             self.list_times(world, inside.cut_top(times_h), &mut cx.ui);
         }
         if shows_ledger {
-            self.list_ledger(world, inside, &mut cx.ui);
+            self.list_ledger(world, inside, tabs[3], &mut cx.ui);
         }
     }
 
@@ -174,7 +176,9 @@ impl Inspector {
     }
 
     fn layer_buttons(&mut self, area: Rect, ui: &mut Ui) {
-        for (rect, (layer, label, hint)) in area.grid(LAYERS.len(), 48, BUTTON_HEIGHT, 0).into_iter().zip(LAYERS) {
+        for (rect, (layer, label, hint)) in
+            area.grid(LAYERS.len(), 48, ui.target_height(BUTTON_HEIGHT), 0).into_iter().zip(LAYERS)
+        {
             let is_on = self.layers.contains(&layer);
             if ui.press(Button::new(rect, label).selected(is_on).hint(hint)) {
                 self.layers.retain(|&other| other != layer);
@@ -200,7 +204,7 @@ impl Inspector {
         }
     }
 
-    fn list_ledger(&mut self, world: &World, mut area: Rect, ui: &mut Ui) {
+    fn list_ledger(&mut self, world: &World, mut area: Rect, pager: Rect, ui: &mut Ui) {
         let mut line = |area: Rect, name: &str, figures: [String; 3], styles: [Text; 2]| {
             ui.label(&name.chars().take(13).collect::<String>(), area.x + 1, area.y, styles[0]);
             for (figure, from_right) in figures.iter().zip([76, 36, 1]) {
@@ -213,7 +217,7 @@ impl Inspector {
             ["grid", "bodies", "flying"].map(String::from),
             [HEADING, HEADING.right()],
         );
-        let mut footer = area.cut_bottom(Text::LINE);
+        let footer = area.cut_bottom(Text::LINE);
         let pages: Vec<_> = self.ledger.chunks((area.h / Text::LINE).max(1) as usize).collect();
         self.ledger_page %= pages.len().max(1);
         for row in pages.get(self.ledger_page).copied().unwrap_or_default() {
@@ -227,7 +231,7 @@ impl Inspector {
         ui.label(&verdict, footer.x + 1, footer.y + 1, Text::new(colour));
         if pages.len() > 1 {
             let label = format!("{}/{} →", self.ledger_page + 1, pages.len());
-            self.ledger_page += usize::from(ui.button(Rect { h: 13, ..footer.cut_right(44) }.moved(0, -1), &label));
+            self.ledger_page += usize::from(ui.press(Button::new(pager, &label).hint("The ledger's next page")));
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Which screen is which: the one place that knows all of the game's modes.
 
-use crate::sandbox::{Sandbox, Source};
+use crate::sandbox::Sandbox;
 use crate::sandfall::{Crumble, Prompt, puzzle};
 use crate::shell::app::{App, Context, Link, Routes, Screen, Transition};
 use crate::shell::assets::Assets;
@@ -22,10 +22,7 @@ fn open(link: &Link, cx: &mut Context) -> Result<Box<dyn Screen>, String> {
         "siege" => siege::open(link, cx),
         "puzzle" => puzzle::open(link, cx),
         "fall" => Ok(Box::new(Prompt::open(link, cx))),
-        "sandbox" => Ok(Box::new(match &link.file {
-            Some(file) => Sandbox::new(Source::file(file, &cx.assets)?, cx),
-            None => Sandbox::example(link.level.as_deref(), cx)?,
-        })),
+        "sandbox" => Ok(Box::new(Sandbox::open(link, cx)?)),
         other => Err(format!("There is no mode \"{other}\". Try siege, puzzle, sandbox or fall.")),
     }
 }

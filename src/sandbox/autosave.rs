@@ -5,8 +5,8 @@ use std::cell::OnceCell;
 use serde::{Deserialize, Serialize};
 
 use super::rules::{Bench, Kit, Model};
-use super::source::Source;
-use crate::shell::app::{Context, DroppedFile, Occasion};
+use super::source::{MODE, Source};
+use crate::shell::app::{Context, DroppedFile, Link, Occasion};
 use crate::shell::assets::Assets;
 use crate::shell::storage::{Bytes, Draft, DraftContent, Found};
 
@@ -46,7 +46,11 @@ impl KeptWorld {
 
     fn open(&self, Bytes(save): &Bytes, assets: &Assets) -> Result<Source, String> {
         let file = DroppedFile { name: format!("{}.sand", self.name), bytes: save.clone(), path: None };
-        Source::file(&file, assets).map_err(|problem| format!("Your earlier work is left as it is: {problem}"))
+        let mut source =
+            Source::file(&file, assets).map_err(|problem| format!("Your earlier work is left as it is: {problem}"))?;
+        // The user's own work stays out of the address until it is shared.
+        source.link = Link::to(MODE);
+        Ok(source)
     }
 }
 

@@ -6,6 +6,8 @@ use crate::shell::ui::Rect;
 
 /// Canvas pixels to a cell. Whole numbers keep cells square and sharp.
 const ZOOMS: [f32; 7] = [0.5, 1.0, 2.0, 3.0, 4.0, 6.0, 8.0];
+/// The share of its lag that a camera makes up in each step of following.
+const CATCHING_UP: f32 = 0.1;
 
 #[derive(Clone, Copy)]
 pub struct Camera {
@@ -26,10 +28,11 @@ impl Camera {
         Self { foot: Vec2::new(world.x / 2.0, world.y), wish, area, world }
     }
 
-    /// Call it in every step. A world of another size is looked at afresh.
-    pub fn fit(&mut self, world: Vec2, area: Rect) {
+    /// Call it in every step. A world of another size is looked at afresh, with `subject` in sight if it has one.
+    pub fn fit(&mut self, world: Vec2, area: Rect, subject: impl FnOnce() -> Option<Vec2>) {
         if world != self.world {
             *self = Self::new(world, area);
+            subject().into_iter().for_each(|subject| self.pan(self.centre() - self.to_canvas(subject)));
         }
         self.area = area;
         self.pan(Vec2::ZERO);
@@ -60,6 +63,13 @@ impl Camera {
         let (foot, half) = (self.foot - by / self.zoom(), seen.x.min(self.world.x) / 2.0);
         self.foot =
             Vec2::new(foot.x.clamp(half, self.world.x - half), foot.y.clamp(seen.y.min(self.world.y), self.world.y));
+    }
+
+    /// Pans a part of the way toward a point that has left the middle of the area. Call it in every step.
+    pub fn follow(&mut self, point: Vec2) {
+        let (off, slack) =
+            (self.to_canvas(point) - self.centre(), Vec2::new(self.area.w as f32 / 8.0, self.area.h as f32 / 4.0));
+        self.pan((Vec2::new(off.x.clamp(-slack.x, slack.x), off.y.clamp(-slack.y, slack.y)) - off) * CATCHING_UP);
     }
 
     /// What is under `about`, on the canvas, stays there.

@@ -4,6 +4,7 @@ mod autosave;
 mod camera;
 mod capture;
 mod config;
+mod publishing;
 mod rules;
 mod screen;
 mod source;

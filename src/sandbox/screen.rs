@@ -1,26 +1,44 @@
 //! The sandbox as a screen.
 
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use sandcastle_engine::Vec2;
 use serde_json::Value;
 
 use super::autosave::{KeptWorld, Reopened};
 use super::config::Config;
+use super::publishing;
 use super::source::Source;
-use super::ui::bars::{Bars, Request};
+use super::ui::bars::Bars;
 use super::ui::controls::Controls;
-use super::ui::cursor;
 use super::ui::dialogs::{self, Dialog, Exit};
+use super::ui::driving::{self, Claims};
+use super::ui::options::Request;
+use super::ui::{cursor, motor_marks};
 use super::workspace::Workspace;
-use crate::shell::app::{Context, Input, Occasion, Screen};
+use crate::shell::app::{Context, Input, Link, Occasion, Screen};
 use crate::shell::storage::Found;
 use crate::shell::ui::Canvas;
 
-pub struct Sandbox {
+/// The trial of a level holds a second handle, and hands the same editor back when it ends.
+#[derive(Clone)]
+pub struct Sandbox(Rc<RefCell<Editor>>);
+
+struct Editor {
     workspace: Workspace,
     controls: Controls,
     dialog: Option<Dialog>,
 }
 
 impl Sandbox {
+    pub fn open(link: &Link, cx: &mut Context) -> Result<Self, String> {
+        match &link.file {
+            Some(file) => Ok(Self::new(Source::file(file, &cx.assets)?, cx)),
+            None => Self::example(link.level.as_deref(), cx),
+        }
+    }
+
     /// On a scene of the gallery. With no name, on the user's latest work, or else on the opening scene.
     pub fn example(name: Option<&str>, cx: &mut Context) -> Result<Self, String> {
         if let Some(name) = name {
@@ -47,8 +65,13 @@ impl Sandbox {
         })
     }
 
+    #[cfg(test)]
+    pub(super) fn workspace(&self) -> std::cell::Ref<'_, Workspace> {
+        std::cell::Ref::map(self.0.borrow(), |editor| &editor.workspace)
+    }
+
     fn on(workspace: Workspace) -> Self {
-        Self { workspace, controls: Controls::default(), dialog: None }
+        Self(Rc::new(RefCell::new(Editor { workspace, controls: Controls::default(), dialog: None })))
     }
 }
 
@@ -56,17 +79,21 @@ fn reopen(found: &Found<KeptWorld>, cx: &mut Context) -> Option<Reopened> {
     Reopened::new(found, &cx.assets).map_err(|problem| cx.toast(problem)).ok()
 }
 
-impl Screen for Sandbox {
+impl Editor {
     fn update(&mut self, input: &Input, cx: &mut Context) {
-        let (workspace, bars) = (&mut self.workspace, Bars::new(cx.bounds()));
+        let (workspace, bars) = (&mut self.workspace, Bars::new(cx.bounds(), &cx.ui));
         workspace.reload(cx);
         workspace.fit(bars.stage);
+        let claims = Claims::of(workspace);
+        let keys = driving::steer(bars.stage, claims, input, cx);
         if self.dialog.is_none() {
-            self.controls.follow(input, workspace, cx);
+            self.controls.follow(input, claims, workspace, cx);
         }
-        match bars.show(workspace, cx) {
+        match bars.show(claims, workspace, cx) {
             Some(Request::Menu) => self.dialog = Some(Dialog::Menu),
             Some(Request::Materials) => self.dialog = Some(Dialog::Materials { page: 0 }),
+            Some(Request::Level) => self.dialog = Some(Dialog::Level(Default::default())),
+            Some(Request::Trial) => _ = publishing::play(workspace, cx),
             None => {}
         }
         workspace.inspector.update(&workspace.bench.model().world, bars.stage, input, cx);
@@ -78,38 +105,58 @@ impl Screen for Sandbox {
         }
         if let Some(dialog) = self.dialog.take() {
             workspace.bench.cancel();
+            workspace.drive(Vec2::ZERO);
             self.controls.hover = None;
             self.dialog = dialog.show(input, workspace, cx);
         } else {
+            workspace.helps_heeded.extend((keys != Vec2::ZERO).then_some(driving::HELP));
+            workspace.drive(keys);
             workspace.advance(cx);
         }
         workspace.fit(bars.stage);
     }
+}
+
+impl Screen for Sandbox {
+    fn update(&mut self, input: &Input, cx: &mut Context) {
+        let mut editor = self.0.borrow_mut();
+        editor.update(input, cx);
+        if let Some(trial) = editor.workspace.trial.take() {
+            editor.workspace.close(cx);
+            trial.play(self.clone(), cx);
+        }
+    }
 
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
-        self.workspace.draw(canvas, cx);
-        cursor::draw(canvas, &self.workspace.bench, self.workspace.camera, self.controls.hover, &cx.assets);
+        let Editor { workspace, controls, .. } = &*self.0.borrow();
+        workspace.draw(canvas, cx);
+        motor_marks::draw(canvas, &workspace.bench, workspace.camera);
+        cursor::draw(canvas, &workspace.bench, workspace.camera, controls.hover, &cx.assets);
     }
 
     fn draw_over(&mut self, canvas: &mut Canvas, _: &Context) {
-        if let Some(Dialog::Gallery(gallery)) = &self.dialog {
+        if let Some(Dialog::Gallery(gallery)) = &self.0.borrow().dialog {
             gallery.draw(canvas);
         }
     }
 
     fn autosave(&mut self, occasion: Occasion, cx: &mut Context) {
-        self.workspace.autosave(occasion, cx);
+        self.0.borrow_mut().workspace.autosave(occasion, cx);
     }
 
     fn has_unsaved_work(&self) -> bool {
-        self.workspace.bench.has_unsaved_work()
+        self.0.borrow().workspace.bench.has_unsaved_work()
     }
 
     fn save(&mut self, cx: &mut Context) -> bool {
-        self.workspace.save_work(cx)
+        self.0.borrow_mut().workspace.save_work(cx)
+    }
+
+    fn link(&self) -> Option<Link> {
+        Some(self.0.borrow().workspace.source.link.clone())
     }
 
     fn status(&self) -> Value {
-        self.workspace.status()
+        self.0.borrow().workspace.status()
     }
 }

@@ -6,14 +6,19 @@ use sandcastle_engine::{Error, Materials, Scene};
 
 use super::rules::{Model, Opened, is_save};
 use crate::platform;
-use crate::shell::app::DroppedFile;
+use crate::shell::app::{DroppedFile, Link};
 use crate::shell::assets::{Assets, WatchedFile};
+
+/// The sandbox's name in a link.
+pub const MODE: &str = "sandbox";
 
 pub struct Source {
     /// The file's name without its folder or its extension.
     pub name: String,
     /// The model as the file gave it.
     pub start: Model,
+    /// What would open it again.
+    pub link: Link,
     scene: Option<Scene>,
     place: Place,
 }
@@ -29,7 +34,8 @@ impl Source {
     /// `path` is below `assets/`.
     pub fn asset(path: &str, assets: &Assets) -> Result<Self, String> {
         let (start, scene) = read_asset(path, assets)?;
-        Ok(Self { name: stem(path), start, scene, place: Place::Asset(path.to_owned()) })
+        let link = if path.starts_with("scenes/") { Link::to_level(MODE, stem(path)) } else { Link::to(MODE) };
+        Ok(Self { name: stem(path), start, link, scene, place: Place::Asset(path.to_owned()) })
     }
 
     /// A scene of the gallery, in any letter case.
@@ -43,7 +49,8 @@ impl Source {
     pub fn file(file: &DroppedFile, assets: &Assets) -> Result<Self, String> {
         let watched = file.path.clone().filter(|_| !is_save(&file.name, &file.bytes)).map(WatchedFile::new);
         let (start, scene) = read_file(&file.name, &file.bytes, file.path.as_deref(), assets)?;
-        Ok(Self { name: stem(&file.name), start, scene, place: watched.map_or(Place::Unwatched, Place::File) })
+        let link = if file.path.is_none() { Link::holding(MODE, &file.name, &file.bytes) } else { Link::to(MODE) };
+        Ok(Self { name: stem(&file.name), start, link, scene, place: watched.map_or(Place::Unwatched, Place::File) })
     }
 
     pub fn is_asset(&self) -> bool {
@@ -87,7 +94,7 @@ fn read_asset(path: &str, assets: &Assets) -> Result<(Model, Option<Scene>), Str
 fn read_file(name: &str, bytes: &[u8], path: Option<&Path>, assets: &Assets) -> Result<(Model, Option<Scene>), String> {
     read(name, bytes, assets, |picture| match path {
         Some(path) => platform::read_file(&path.with_file_name(picture)),
-        None => Err("a browser cannot look beside a file".to_owned()),
+        None => Err("a link, or a file in a browser, has no folder to look in".to_owned()),
     })
 }
 

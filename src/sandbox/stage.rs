@@ -7,7 +7,7 @@ use super::rules::Model;
 use crate::shell::app::Context;
 use crate::shell::assets::Assets;
 use crate::shell::ui::{Canvas, Rect, palette};
-use crate::siege::kit::{Backdrop, Effects, draw_pieces};
+use crate::siege::kit::{Backdrop, Effects, LevelRules, draw_pieces};
 
 /// The most rows from the world's bottom up to where the distant hills stand.
 const HORIZON: i32 = 64;
@@ -92,7 +92,8 @@ fn seen(camera: Camera, canvas: Rect) -> View {
 pub fn draw_model(canvas: &mut Canvas, model: &Model, (x, y): (i32, i32), assets: &Assets) {
     let (world, (width, height)) = (&model.world, model.size().cell());
     let horizon = height - HORIZON.min(height / 5) - y;
-    Backdrop { sky: "day", scroll: x, horizon, drift: world.steps() as f32 / 30.0 }.draw(canvas, assets);
+    let sky = model.rules.as_ref().and_then(|rules| rules.sky.as_deref()).unwrap_or(LevelRules::USUAL_SKY);
+    Backdrop { sky, scroll: x, horizon, drift: world.steps() as f32 / 30.0 }.draw(canvas, assets);
     shade_outside(canvas, Rect::new(-x, -y, width, height));
     let view = View { x, y, width: canvas.width() as u32, height: canvas.height() as u32 };
     world.draw(canvas.bytes_mut(), view);

@@ -1,6 +1,6 @@
 //! One open world, with all that shows it, runs it and keeps it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use sandcastle_engine::{LedgerRow, Vec2};
 use serde_json::{Value, json};
@@ -9,7 +9,7 @@ use super::autosave::{Autosave, Reopened};
 use super::camera::Camera;
 use super::capture::Recording;
 use super::config::Config;
-use super::rules::{Bench, Kit, Model, Tool};
+use super::rules::{Bench, Kit, Model, Mounted, Tool, motors};
 use super::source::Source;
 use super::stage::{Look, Stage};
 use crate::inspector::{Inspector, pixels_astray};
@@ -18,7 +18,7 @@ use crate::shell::app::{Context, Occasion};
 use crate::shell::assets::MATERIALS;
 use crate::shell::storage::Draft;
 use crate::shell::ui::{Canvas, Rect};
-use crate::siege::kit::Tuning;
+use crate::siege::kit::{Trial, Tuning};
 
 /// In slow motion the world takes one step in this many.
 const SLOWNESS: u64 = 5;
@@ -32,11 +32,13 @@ pub struct Workspace {
     pub camera: Camera,
     pub inspector: Inspector,
     pub recording: Option<Recording>,
+    /// The user wants to play it, which the screen sees to at the end of the step.
+    pub trial: Option<Trial>,
     pub is_paused: bool,
     pub is_slow: bool,
     pub shows_stress: bool,
-    /// These need no more explaining.
-    pub tools_used: Vec<Tool>,
+    /// The user has done what these say, so they are no longer shown over the sky.
+    pub helps_heeded: BTreeSet<&'static str>,
     /// One step has been asked for while paused.
     is_nudged: bool,
     /// The part of the canvas that the buttons leave free.
@@ -76,10 +78,11 @@ impl Workspace {
             camera: Camera::new(Vec2::ZERO, cx.bounds()),
             inspector,
             recording: None,
+            trial: None,
             is_paused: true,
             is_slow: false,
             shows_stress: false,
-            tools_used: Vec::new(),
+            helps_heeded: BTreeSet::new(),
             is_nudged: false,
             area: cx.bounds(),
             stage: Stage::new(&cx.assets),
@@ -96,7 +99,21 @@ impl Workspace {
 
     pub fn fit(&mut self, area: Rect) {
         self.area = area;
-        self.camera.fit(self.bench.model().size(), area);
+        let model = self.bench.model();
+        self.camera.fit(model.size(), area, || driven_places(model).next());
+    }
+
+    /// Works the motors that keys drive. That sets time going, and the camera keeps up with the nearest of them.
+    pub fn drive(&mut self, keys: Vec2) {
+        self.bench.drive(keys);
+        self.is_paused &= keys == Vec2::ZERO;
+        let middle = self.camera.to_world(self.camera.centre());
+        let nearer = |a: &Vec2, b: &Vec2| (*a - middle).length().total_cmp(&(*b - middle).length());
+        if keys.x != 0.0
+            && let Some(place) = driven_places(self.bench.model()).min_by(nearer)
+        {
+            self.camera.follow(place);
+        }
     }
 
     /// Takes in the materials and the scene, if they have just been saved.
@@ -215,6 +232,7 @@ impl Workspace {
         let (model, (undos, redos)) = (self.bench.model(), self.bench.depths());
         let (world, ledger) = (&model.world, model.world.ledger());
         let amount = |row: LedgerRow| (&world.materials().get(row.material).name, row.added - row.removed);
+        let motor = |Mounted { joint, motor, .. }: &Mounted| json!({"at": <[f32; 2]>::from(joint.anchors[0]), "control": motor.control, "speed": motor.speed});
         json!({
             "screen": "sandbox",
             "scene": self.source.name,
@@ -225,6 +243,8 @@ impl Workspace {
             "astray": pixels_astray(&ledger),
             "bodies": world.bodies().count(),
             "joints": world.joints().count(),
+            "motors": motors(world).iter().map(motor).collect::<Vec<_>>(),
+            "title": model.rules.as_ref().map(|rules| &rules.title),
             "figures": model.pieces.figures.len(),
             "tool": self.bench.kit.tool,
             "material": self.bench.kit.material(),
@@ -242,4 +262,9 @@ impl Workspace {
             "inspector": self.inspector.status(),
         })
     }
+}
+
+/// Where the motors are that keys drive.
+fn driven_places(model: &Model) -> impl Iterator<Item = Vec2> + use<> {
+    motors(&model.world).into_iter().filter(|each| each.motor.control.is_keys()).map(|each| each.joint.anchors[0])
 }

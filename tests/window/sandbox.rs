@@ -97,3 +97,50 @@ fn two_windows_that_are_killed_both_have_their_worlds_back() {
     game.click("Yours: Empty");
     game.wait_for("the first window's world", |status| bedrock(status) == lines[0]);
 }
+
+/// Where a place in the world is on the canvas, at a zoom of 1.
+fn on_canvas(status: &Value, [x, y]: [f64; 2]) -> (i32, i32) {
+    let origin = |axis: usize| status["origin"][axis].as_f64().unwrap();
+    ((x - origin(0)) as i32, (y - origin(1)) as i32)
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn a_cart_is_built_and_driven_and_a_level_is_made_and_won() {
+    let game = Game::start(&["sandbox", "empty"]);
+    let at = |x: f64, y: f64| on_canvas(&game.status(), [x, y]);
+    let click_each = |labels: &[&str]| labels.iter().for_each(|label| game.click(label));
+    let click_at = |(x, y): (i32, i32)| game.click_at(x, y);
+    click_each(&["Pause", "Shape", "Box"]);
+    game.drag(at(440.0, 680.0), at(520.0, 696.0));
+    game.click("Ball");
+    [452.0, 508.0].into_iter().for_each(|x| game.drag(at(x, 696.0), at(x + 12.0, 696.0)));
+    click_each(&["Joint", "Motor"]);
+    [452.0, 508.0].into_iter().for_each(|x| click_at(at(x, 696.0)));
+    game.screenshot("sandbox-cart");
+    game.act(&["keydown", "Left"]);
+    game.wait_for("the cart to drive", |status| status["motors"][1]["at"][0].as_f64().is_some_and(|x| x < 440.0));
+    game.act(&["keyup", "Left"]);
+
+    click_each(&["Pause", "Pieces"]);
+    for (side, piece, x) in [("Blue", "King", 640.0), ("Blue", "Catapult", 590.0), ("Red", "King", 220.0)] {
+        click_each(&[side, piece]);
+        click_at(at(x, 690.0));
+    }
+    click_each(&["Level…", "Hint"]);
+    game.type_text("Over the cart");
+    game.screenshot("sandbox-level");
+    let before = game.status();
+    game.click("Play level");
+    loop {
+        let status = game.wait_for("a shot to take", |status| status["ready"] == true || status["over"] == true);
+        if status["over"] == true {
+            break assert_eq!(status["won"], true);
+        }
+        let [from, to] = serde_json::from_value(status["suggested_drag"].clone()).unwrap();
+        game.drag(from, to);
+    }
+    game.click("Editor");
+    let after = game.wait_for("the editor", |status| status["screen"] == "sandbox");
+    assert!(["hash", "origin", "tool", "undos"].iter().all(|key| before[key] == after[key]), "{before}\n{after}");
+}

@@ -5,7 +5,7 @@ use std::io::{self, Cursor};
 use image::{ImageFormat, RgbaImage};
 use sandcastle_engine::{Error, Materials, Save, Scene, World};
 
-use super::Model;
+use super::{Model, motor};
 use crate::siege::kit::SavedSiege;
 
 /// The world in which a picture is set, and the most of it that the picture may take.
@@ -17,7 +17,7 @@ pub struct Opened {
     pub model: Model,
     /// Unless the file was a save or a picture.
     pub scene: Option<Scene>,
-    pub warnings: Vec<Error>,
+    pub warnings: Vec<String>,
 }
 
 pub fn is_save(name: &str, bytes: &[u8]) -> bool {
@@ -53,9 +53,11 @@ impl Model {
         Save { world: self.world.clone(), game: self.siege().to_bytes() }.to_bytes().map_err(|error| error.to_string())
     }
 
-    /// With its pieces, and the rules of the level that it began as. `title` serves if that had none.
+    /// With its pieces, and its rules. `title` serves if they have none.
     pub fn to_scene(&self, title: &str) -> Result<String, String> {
-        self.siege().export(&self.world, title)
+        let mut siege = self.siege();
+        siege.rules.iter_mut().for_each(|rules| _ = rules.title.take_if(|own| own.trim().is_empty()));
+        siege.export(&self.world, title)
     }
 
     /// The error says what a level needs and this lacks.
@@ -73,6 +75,7 @@ impl Model {
 
     fn from_scene(scene: Scene) -> Result<Opened, Error> {
         let (world, siege, warnings) = SavedSiege::build(&scene)?;
+        let warnings = warnings.iter().map(Error::to_string).chain(motor::check(&world).err()).collect();
         Ok(Opened { model: Self::of(world, siege), scene: Some(scene), warnings })
     }
 

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::VecDeque;
 
-use sandcastle_engine::{Checkpoint, World};
+use sandcastle_engine::{Checkpoint, JointId, World};
 
 use super::Model;
 
@@ -13,7 +13,24 @@ pub struct History {
     past: VecDeque<Moment<Checkpoint>>,
     present: Moment<World>,
     future: Vec<Moment<Checkpoint>>,
+    /// What the last edit pushed out, which comes back if that edit is taken back.
+    displaced: Displaced,
     revision: u64,
+    /// What the last edit adjusted, and the revision that it left.
+    adjusted: Option<(Setting, u64)>,
+}
+
+/// What can be changed many times over in one edit.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Setting {
+    Motor(JointId),
+    Rules,
+}
+
+#[derive(Default)]
+struct Displaced {
+    oldest: Option<Moment<Checkpoint>>,
+    future: Vec<Moment<Checkpoint>>,
 }
 
 struct Moment<W> {
@@ -83,7 +100,14 @@ impl History {
     }
 
     fn starting_at(present: Moment<World>) -> Self {
-        Self { past: VecDeque::new(), present, future: Vec::new(), revision: 0 }
+        Self {
+            past: VecDeque::new(),
+            present,
+            future: Vec::new(),
+            displaced: Displaced::default(),
+            revision: 0,
+            adjusted: None,
+        }
     }
 
     pub fn present(&self) -> &Model {
@@ -118,6 +142,16 @@ impl History {
         outcome
     }
 
+    /// Changes of one setting in a row, such as each step of a slider's drag, are one edit.
+    pub fn adjust<T>(&mut self, setting: Setting, change: impl FnOnce(&mut Model) -> T) -> T {
+        if self.adjusted != Some((setting, self.revision)) {
+            self.edit(|_| {});
+        }
+        let outcome = change(self.amend());
+        self.adjusted = Some((setting, self.revision));
+        outcome
+    }
+
     /// However often this is done, the work stays one undo away.
     pub fn replace(&mut self, model: Model) {
         if self.work().is_some_and(|work| work.is_behind_restart) {
@@ -144,10 +178,12 @@ impl History {
         }
     }
 
-    /// An undo that cannot be redone.
+    /// As if the edit that has just been made had never been: what could be undone and redone before it still can.
     pub fn take_back(&mut self) {
         self.undo();
-        self.future.clear();
+        let Displaced { oldest, future } = std::mem::take(&mut self.displaced);
+        self.future = future;
+        oldest.into_iter().for_each(|oldest| self.past.push_front(oldest));
     }
 
     pub fn depths(&self) -> (usize, usize) {
@@ -183,9 +219,7 @@ impl History {
         self.past.push_back(before);
         self.present.standing = standing;
         self.revision += 1;
-        self.future.clear();
-        if self.past.len() > MOST_EDITS {
-            self.past.pop_front();
-        }
+        let oldest = if self.past.len() > MOST_EDITS { self.past.pop_front() } else { None };
+        self.displaced = Displaced { oldest, future: std::mem::take(&mut self.future) };
     }
 }

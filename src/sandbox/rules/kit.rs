@@ -32,9 +32,15 @@ pub enum Outline {
 pub enum Fastening {
     Hinge,
     Motor,
+    /// An axle on a spring.
+    Sprung,
     Weld,
+    Slider,
     Rope,
     Rod,
+    Spring,
+    Winch,
+    Ram,
     /// Takes joints away.
     Cut,
 }
@@ -42,6 +48,8 @@ pub enum Fastening {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Piece {
     Figure(Role),
+    /// A spearman who keeps his post.
+    Guard,
     Catapult,
     Banner,
 }
@@ -52,7 +60,8 @@ pub struct Kit {
     pub tool: Tool,
     pub outline: Outline,
     pub fastening: Fastening,
-    pub piece: Piece,
+    /// With none, a click removes a piece.
+    pub piece: Option<Piece>,
     pub side: Side,
     /// By name, which outlasts a reload of the materials.
     materials: [String; Tool::ALL.len()],
@@ -82,7 +91,11 @@ impl Tool {
 impl Fastening {
     /// Whether it spans two points, rather than sitting at one.
     pub fn has_length(self) -> bool {
-        matches!(self, Self::Rope | Self::Rod)
+        matches!(self, Self::Slider | Self::Rope | Self::Rod | Self::Spring | Self::Winch | Self::Ram)
+    }
+
+    pub fn has_motor(self) -> bool {
+        matches!(self, Self::Motor | Self::Winch | Self::Ram)
     }
 }
 
@@ -100,7 +113,7 @@ impl Default for Kit {
             tool: Tool::Paint,
             outline: Outline::Free,
             fastening: Fastening::Hinge,
-            piece: Piece::Figure(Role::Spearman),
+            piece: Some(Piece::Figure(Role::Spearman)),
             side: Side::Blue,
             materials: Tool::ALL.map(|tool| start(tool).0.to_owned()),
             radii: Tool::ALL.map(|tool| start(tool).1),

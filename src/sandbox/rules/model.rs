@@ -2,13 +2,11 @@
 
 use sandcastle_engine::{Area, Body, BodyId, Error, Kind, Material, Phase, Vec2, World};
 
-use super::{Piece, Sketch};
-use crate::siege::kit::{LevelRules, Pieces, Side, Tuning};
+use super::Sketch;
+use crate::siege::kit::{LevelRules, Pieces, Tuning};
 
 /// How far from a body a click may be and still mean it, in pixels. A finger is not exact.
 const REACH: u8 = 5;
-/// In pixels. The box round it is within what the engine allows a body.
-const LARGEST_SHAPE: f32 = 2000.0;
 pub(super) const NO_ROOM: &str = "There is no room for it there";
 
 /// In the history, it has a checkpoint for its world.
@@ -18,7 +16,7 @@ pub struct Model<W = World> {
     pub pieces: Pieces,
     /// Off at first, or catapults would wreck a level while it was being built.
     pub fires_at_will: bool,
-    /// Of the level that it began as.
+    /// Those of the level that it began as, or that the user has set.
     pub rules: Option<LevelRules>,
 }
 
@@ -45,37 +43,30 @@ impl Model {
         (0.0..self.size().x).contains(&point.x) && (0.0..self.size().y).contains(&point.y)
     }
 
-    /// Makes a body of the part of a sketch that is in the world and in nothing solid.
-    pub(super) fn add_body(&mut self, sketch: &Sketch, material: &str, velocity: Vec2) -> Result<(), String> {
+    /// Makes a body of the part of a sketch that is in the world and in nothing solid, but for the bodies that it may
+    /// overlap.
+    pub(super) fn add_body(
+        &mut self,
+        sketch: &Sketch,
+        material: &str,
+        velocity: Vec2,
+        may_overlap: impl Fn(BodyId) -> bool,
+    ) -> Result<BodyId, String> {
         let material = self.world.material(material).map_err(|error| error.to_string())?;
         let (min, max) = sketch.bounds();
-        if (max.x - min.x).max(max.y - min.y) > LARGEST_SHAPE {
-            return Err(format!("A shape can be at most {LARGEST_SHAPE} pixels across"));
-        }
-        let is_taken =
-            |x: i32, y: i32| !self.contains(Vec2::new(x as f32, y as f32)) || is_solid(self.world.matter_at(x, y).0);
+        let is_taken = |x: i32, y: i32| {
+            let is_in_a_body = self.world.matter_at(x, y).1.is_some_and(|body| !may_overlap(body));
+            is_in_a_body || is_solid(self.world.cell(x, y)) || !self.contains(Vec2::new(x as f32, y as f32))
+        };
         let mut parts = sketch.areas().into_iter();
         let first = Body::new(parts.next().ok_or(NO_ROOM)?, material);
         let body =
             parts.fold(first, |body, area| body.with(area, material)).with(mask(min, max, is_taken), Material::AIR);
         match self.world.spawn(body.velocity(velocity.x, velocity.y)) {
-            Ok(_) => Ok(()),
+            Ok(id) => Ok(id),
             Err(Error::Invalid { what: "area", .. }) => Err(NO_ROOM.to_owned()),
             Err(error) => Err(error.to_string()),
         }
-    }
-
-    pub(super) fn place(&mut self, piece: Piece, side: Side, at: Vec2) -> Result<(), String> {
-        if !self.contains(at) {
-            return Err("That is outside the world".to_owned());
-        }
-        let feet = self.footing(at);
-        match piece {
-            Piece::Figure(role) => self.pieces.add_figure(role, side, feet),
-            Piece::Catapult => self.pieces.add_catapult(side, feet),
-            Piece::Banner => self.pieces.add_banner(side, feet),
-        }
-        Ok(())
     }
 
     /// Where a piece that is put at a point stands: on what is below it, or on top of what it is in.

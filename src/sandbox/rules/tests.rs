@@ -56,7 +56,7 @@ impl Bench {
             for (piece, inward) in
                 [(Piece::Figure(Role::King), 0.0), (Piece::Catapult, 50.0), (Piece::Figure(Role::Spearman), 90.0)]
             {
-                self.kit.piece = piece;
+                self.kit.piece = Some(piece);
                 self.apply(Tool::Piece, &[[x + inward * side.facing(), 60.0]]).unwrap();
             }
         }
@@ -131,6 +131,19 @@ fn fifty_edits_can_be_undone_and_a_new_one_ends_the_redos() {
 }
 
 #[test]
+fn a_stroke_that_is_taken_back_costs_neither_the_oldest_undo_nor_a_redo() {
+    let mut bench = yard();
+    (0..50).for_each(|x| bench.apply(Tool::Paint, &[[x as f32 * 5.0, 30.0]]).unwrap());
+    for depths in [(50, 0), (49, 1)] {
+        let hash = bench.hash();
+        bench.press(Vec2::new(20.0, 80.0)).unwrap();
+        bench.take_back(&Tuning::load(&Assets::builtin()));
+        assert_eq!((bench.depths(), bench.hash()), (depths, hash));
+        bench.undo();
+    }
+}
+
+#[test]
 fn fifty_edits_can_be_undone_in_a_vast_world_too() {
     let vast = YARD.replace("[320, 160]", "[8192, 4096]");
     let mut bench = Bench::new(open("vast.toml", vast.as_bytes()).unwrap(), Kit::default());
@@ -172,6 +185,20 @@ fn each_outline_gives_one_body_of_its_size() {
         bench.kit.outline = outline;
         bench.apply(Tool::Shape, path).unwrap();
         assert_eq!((bench.model().world.bodies().count(), bench.count("wood") - 256), (2, pixels), "{outline:?}");
+    }
+}
+
+#[test]
+fn a_ball_rises_whole_out_of_the_ground_and_is_a_wheel_only_where_it_cuts_into_a_body() {
+    for (centre, rises_to, joints) in
+        [([60.0, 143.0], 130.0, 0), ([158.0, 115.0], 115.0, 0), ([150.0, 140.0], 130.0, 1)]
+    {
+        let mut bench = yard();
+        bench.kit.outline = Outline::Ball;
+        bench.apply(Tool::Shape, &[centre, [centre[0] + 10.0, centre[1]]]).unwrap();
+        let world = &bench.model().world;
+        let ball = world.bodies().find(|body| body.name().is_none()).unwrap();
+        assert_eq!((ball.pixels(), ball.position().y.round(), world.joints().count()), (316, rises_to, joints));
     }
 }
 
@@ -237,13 +264,23 @@ fn a_fixed_body_is_carried_and_stays_fixed() {
 
 #[test]
 fn each_joint_holds_a_crate_in_the_air_until_it_is_cut() {
-    for fastening in [Fastening::Hinge, Fastening::Motor, Fastening::Weld, Fastening::Rope, Fastening::Rod] {
+    for fastening in [
+        Fastening::Hinge,
+        Fastening::Motor,
+        Fastening::Sprung,
+        Fastening::Weld,
+        Fastening::Rope,
+        Fastening::Rod,
+        Fastening::Spring,
+        Fastening::Winch,
+        Fastening::Ram,
+    ] {
         let mut bench = yard();
         bench.apply(Tool::Grab, &[[158.0, 132.0], [158.0, 60.0]]).unwrap();
         bench.kit.fastening = fastening;
         bench.apply(Tool::Joint, &[[158.0, 20.0], [158.0, 58.0]]).unwrap();
         bench.run(40);
-        assert!(bench.crate_position().y < 64.0, "{fastening:?}");
+        assert!(bench.crate_position().y < 70.0, "{fastening:?}");
         bench.kit.fastening = Fastening::Cut;
         bench.apply(Tool::Joint, &[[158.0, 56.0]]).unwrap();
         bench.run(90);
@@ -259,6 +296,26 @@ fn pieces_stand_on_the_ground_and_can_be_dug_away() {
     assert!(bench.model().pieces.figures.iter().all(|figure| figure.position.y == 140.0));
     bench.apply(Tool::Dig, &[[0.0, 134.0], [120.0, 134.0]]).unwrap();
     assert!(bench.model().pieces.figures.is_empty());
+}
+
+#[test]
+fn each_piece_is_moved_by_a_drag_and_removed_with_no_harm_to_the_ground() {
+    let pieces = [Piece::Figure(Role::King), Piece::Guard, Piece::Catapult, Piece::Banner];
+    for (piece, mover) in pieces.into_iter().flat_map(|piece| [(piece, Tool::Piece), (piece, Tool::Grab)]) {
+        let (mut bench, ground) = (yard(), yard().hash());
+        let found = |bench: &Bench, x: f32| {
+            Placed::at(&bench.model().pieces, Vec2::new(x, 133.0)).map(|placed| (placed.piece, placed.side))
+        };
+        (bench.kit.piece, bench.kit.side) = (Some(piece), Side::Red);
+        bench.apply(Tool::Piece, &[[40.0, 20.0]]).unwrap();
+        (bench.kit.piece, bench.kit.side) = (Some(Piece::Figure(Role::Sapper)), Side::Blue);
+        bench.apply(mover, &[[41.0, 132.0], [100.0, 60.0]]).unwrap();
+        assert_eq!([found(&bench, 40.0), found(&bench, 100.0)], [None, Some((piece, Side::Red))]);
+        bench.kit.piece = None;
+        bench.apply(Tool::Piece, &[[100.0, 133.0]]).unwrap();
+        assert!(bench.apply(Tool::Piece, &[[100.0, 133.0]]).unwrap_err().contains("no piece"));
+        assert_eq!((bench.depths(), bench.hash()), ((3, 0), ground));
+    }
 }
 
 #[test]

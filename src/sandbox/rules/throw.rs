@@ -30,7 +30,7 @@ pub fn throw(model: &mut Model, kit: &Kit, from: Vec2, dragged_to: Vec2) -> Resu
     let (ball, velocity) = (Sketch::Stroke(vec![from], kit.radius()), velocity(from, dragged_to));
     let material = model.world.material(kit.material()).map_err(|error| error.to_string())?;
     if is_solid(material) {
-        return model.add_body(&ball, kit.material(), velocity);
+        return model.add_body(&ball, kit.material(), velocity, |_| false).map(drop);
     }
     let ((left, top), (right, bottom)) = (ball.bounds().0.cell(), ball.bounds().1.cell());
     let disc = Area::disc(from.x, from.y, kit.radius());

@@ -1,6 +1,10 @@
 //! The screen, played with no window.
 
+mod gestures;
+mod hand;
 mod keeping;
+mod levels;
+mod machines;
 
 use std::fs;
 
@@ -9,9 +13,11 @@ use serde_json::{Value, json};
 
 use super::Source;
 use super::config::Config;
-use crate::shell::app::{App, DroppedFile, Event, Key, MouseButton};
+use crate::shell::app::{App, DroppedFile, Event, Key, Link, MouseButton};
 use crate::shell::assets::Assets;
+use crate::shell::input::rehearsal::{DESKTOPS, PHONES, Window};
 use crate::shell::storage::MemoryStore;
+use crate::shell::ui::Rect;
 use crate::siege::kit::{Tuning, chance};
 
 fn play(scene: &str) -> App {
@@ -59,38 +65,6 @@ fn the_settings_name_only_scenes_and_materials_that_exist() {
 }
 
 #[test]
-fn every_button_is_on_the_canvas_whatever_its_shape() {
-    let mut app = play("empty");
-    for [width, height] in [[320, 200], [320, 568], [390, 844], [539, 300], [540, 300], [640, 360], [844, 390]] {
-        app.resize(width, height, 1.0);
-        let check = |app: &mut App| {
-            app.step();
-            app.draw();
-            for (rect, label) in app.cx.ui.controls() {
-                assert_eq!(rect.within(app.cx.bounds()), rect, "{label} at {width}×{height}");
-                assert!(
-                    app.cx
-                        .ui
-                        .controls()
-                        .all(|(other, _)| other == rect || other.within(rect).w * other.within(rect).h == 0),
-                    "{label} at {width}×{height}"
-                );
-            }
-        };
-        for digit in ('1'..='8').rev() {
-            app.tap(Key::Char(digit));
-            check(&mut app);
-        }
-        for path in [&["More…"][..], &["Menu"], &["Menu", "Keys"], &["Menu", "Gallery"]] {
-            path.iter().for_each(|label| app.click(label));
-            check(&mut app);
-            app.click("Back");
-        }
-    }
-    assert_eq!(app.cx.assets.problems(), [""; 0]);
-}
-
-#[test]
 fn a_fast_swipe_on_a_phone_paints_a_line_with_no_gaps() {
     let mut app = on_a_phone("empty");
     app.click("Stone");
@@ -115,21 +89,6 @@ fn losing_the_focus_stops_the_brush_and_cancels_a_throw() {
         send(&mut app, [Event::Move(SKY * 2.0), Event::Button(MouseButton::Left, false)]);
         assert_eq!((&app.status()["matter"], &app.status()["undos"]), (&matter, &json!(edits)));
     }
-}
-
-#[test]
-fn a_pinch_zooms_and_leaves_no_paint() {
-    let mut app = on_a_phone("empty");
-    let across = Vec2::new(50.0, 0.0);
-    send(
-        &mut app,
-        [Event::FingerDown(1, SKY), Event::FingerDown(2, SKY + across), Event::FingerMove(2, SKY + across * 3.0)],
-    );
-    let status = app.status();
-    assert_eq!(
-        (&status["zoom"], &status["unsaved"], &status["matter"]["sand"]),
-        (&json!(3.0), &json!(false), &Value::Null)
-    );
 }
 
 #[test]

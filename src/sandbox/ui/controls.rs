@@ -2,15 +2,16 @@
 
 use sandcastle_engine::{Material, Vec2};
 
+use super::driving::Claims;
+use super::help;
 use crate::sandbox::camera::Camera;
 use crate::sandbox::rules::{Bench, Tool};
 use crate::sandbox::workspace::Workspace;
 use crate::shell::app::{Context, Input, Key, Press};
+use crate::siege::kit::Tuning;
 
 /// Canvas pixels in each step for which an arrow key is held.
 const KEY_PAN: f32 = 6.0;
-/// A second finger that lands within this many steps of the first began a pinch, and the first meant no edit.
-const PINCH_STEPS: u64 = 20;
 /// What `[` and `]` do to a tool's size.
 const SIZE_NOTCH: f32 = 1.25;
 
@@ -26,18 +27,18 @@ pub struct Controls {
 }
 
 impl Controls {
-    pub fn follow(&mut self, input: &Input, workspace: &mut Workspace, cx: &mut Context) {
+    pub fn follow(&mut self, input: &Input, claims: Claims, workspace: &mut Workspace, cx: &mut Context) {
         self.follow_keys(input, workspace, cx);
+        workspace.camera.pan((input.arrows() - claims.part_of(input.arrows())) * -KEY_PAN);
         self.follow_pointer(input, workspace, cx);
     }
 
     fn follow_pointer(&mut self, input: &Input, workspace: &mut Workspace, cx: &mut Context) {
         let pointer = &input.pointer;
-        if input.cancelled {
-            let was_pinch = !input.lost_focus && cx.steps() - self.pressed_at_step < PINCH_STEPS;
-            if was_pinch { workspace.bench.take_back() } else { workspace.bench.cancel() }
+        if input.retracted {
+            workspace.bench.take_back(&Tuning::load(&cx.assets));
         }
-        // The release may have come while the shell was asking a question of its own.
+        // The stroke was cancelled, or its release came while the shell was asking a question of its own.
         if !pointer.left.down && !pointer.left.released {
             workspace.bench.cancel();
         }
@@ -68,7 +69,7 @@ impl Controls {
         }
         if left.released && workspace.bench.gesture().is_some() {
             workspace.bench.release()?;
-            workspace.tools_used.extend((!workspace.tools_used.contains(&tool)).then_some(tool));
+            workspace.helps_heeded.insert(help::of(&workspace.bench.kit));
             match tool {
                 Tool::Throw => cx.play("launch"),
                 Tool::Shape | Tool::Joint | Tool::Piece => cx.play("place"),
@@ -85,7 +86,6 @@ impl Controls {
         if (self.is_panning && !pointer.left.pressed) || is_dragging(pointer.right) || is_dragging(pointer.middle) {
             camera.pan(pointer.motion);
         }
-        camera.pan(input.arrows() * -KEY_PAN);
         if let Some(pinch) = input.pinch {
             camera.pan(pinch.motion);
             camera.zoom_by(pinch.zoom, pinch.centre);
@@ -125,7 +125,7 @@ impl Controls {
         let (material, _) = world.matter_at(x, y);
         if material != Material::AIR {
             let name = world.materials().get(material).name.clone();
-            bench.kit.tool = Tool::Paint;
+            bench.take_up(Tool::Paint);
             bench.kit.set_material(&name);
         }
     }

@@ -3,11 +3,11 @@
 use sandcastle_engine::Vec2;
 
 use crate::sandbox::camera::Camera;
-use crate::sandbox::rules::{Bench, Gesture, Piece, Sketch, Tool, arc};
+use crate::sandbox::rules::{Bench, Gesture, Model, Piece, Sketch, Tool, arc, spot};
 use crate::shell::assets::Assets;
 use crate::shell::ui::palette::{INK, ORANGE, WHITE, YELLOW, fade};
 use crate::shell::ui::{Canvas, Colour, Stance};
-use crate::siege::kit::{Side, team};
+use crate::siege::kit::{Role, Side, team};
 
 /// Steps between the dots of a throw's arc, and how many dots there are.
 const ARC_DOTS: (usize, usize) = (3, 16);
@@ -20,6 +20,9 @@ struct Pen<'a> {
 /// `hover` is the pointer's place in the world.
 pub fn draw(canvas: &mut Canvas, bench: &Bench, camera: Camera, hover: Option<Vec2>, assets: &Assets) {
     let (Some(at), kit, mut pen) = (hover, &bench.kit, Pen { canvas, camera }) else { return };
+    if let Some(moved) = bench.gesture().and_then(Gesture::moved_piece) {
+        return pen.ghost(moved.piece, moved.side, bench.model(), at, assets);
+    }
     match (kit.tool, bench.gesture()) {
         (Tool::Throw, Some(gesture)) => pen.sling(gesture, bench.model().world.settings().gravity),
         (Tool::Shape, Some(gesture)) => pen.sketch(&gesture.sketch()),
@@ -32,8 +35,11 @@ pub fn draw(canvas: &mut Canvas, bench: &Bench, camera: Camera, hover: Option<Ve
         }
         (Tool::Grab, _) => {}
         (Tool::Joint, Some(gesture)) if kit.fastening.has_length() => pen.tie(gesture.start(), at),
-        (Tool::Joint, _) => pen.dot(at, YELLOW),
-        (Tool::Piece, _) => pen.ghost(kit.piece, kit.side, bench.model().footing(at), assets),
+        (Tool::Joint, _) => pen.dot(spot(&bench.model().world, kit.fastening, at), YELLOW),
+        (Tool::Piece, _) => match kit.piece {
+            Some(piece) => pen.ghost(piece, kit.side, bench.model(), at, assets),
+            None => pen.ring(at, 5.0, ORANGE),
+        },
     }
 }
 
@@ -82,15 +88,16 @@ impl Pen<'_> {
         }
     }
 
-    fn ghost(&mut self, piece: Piece, side: Side, feet: Vec2, assets: &Assets) {
+    fn ghost(&mut self, piece: Piece, side: Side, model: &Model, at: Vec2, assets: &Assets) {
         let name = match piece {
             Piece::Figure(role) => format!("{}_stand", role.name()),
+            Piece::Guard => format!("{}_stand", Role::Spearman.name()),
             Piece::Catapult => "catapult".to_owned(),
             Piece::Banner => "banner".to_owned(),
         };
         let stance = Stance::default().team(team(side));
-        let stance = stance.flip(side == Side::Red).scale(self.camera.zoom() as i32).opacity(0.6);
-        let (x, y) = self.camera.to_canvas(feet - Vec2::new(0.5, 1.0)).cell();
+        let stance = stance.flip(model.pieces.facing(side) < 0.0).scale(self.camera.zoom() as i32).opacity(0.6);
+        let (x, y) = self.camera.to_canvas(model.footing(at) - Vec2::new(0.5, 1.0)).cell();
         self.canvas.sprite(&assets.sprite(&format!("siege/{}_{name}", side.name())), x, y, stance);
     }
 }

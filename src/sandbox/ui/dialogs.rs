@@ -3,15 +3,16 @@
 use sandcastle_engine::{Kind, Properties};
 
 use super::gallery::{Choice, Gallery};
+use super::level_form::{Answer, LevelForm};
 use super::options::{material_button, suits};
-use super::widgets::footer;
+use super::widgets::{HEIGHT_OF_TITLE_AND_RIM, footer};
 use crate::sandbox::autosave::Reopened;
+use crate::sandbox::publishing::{self, Form};
 use crate::sandbox::rules::Bench;
-use crate::sandbox::source::{Source, title};
+use crate::sandbox::source::Source;
 use crate::sandbox::workspace::Workspace;
 use crate::shell::app::{Context, Input, Key, Occasion};
 use crate::shell::ui::{Button, Text, Ui, palette};
-use crate::siege::kit::LevelFile;
 
 const KEYS: [(&str, &str); 12] = [
     ("1 to 8", "Tools"),
@@ -19,12 +20,12 @@ const KEYS: [(&str, &str); 12] = [
     ("I", "Paint with what is under the pointer"),
     ("Space, full stop, S", "Pause, one step, slow motion"),
     ("Arrows, right drag", "Look around (two fingers)"),
+    ("Arrows, A and D", "Drive, once there is a motor"),
     ("Wheel, - and +", "Zoom (pinch)"),
     ("Ctrl+Z, Ctrl+Y", "Undo, redo"),
-    ("Ctrl+S, Ctrl+O", "Save, open (or drop a file)"),
+    ("Ctrl+S, Ctrl+O", "Save, open"),
     ("R", "Restart"),
-    ("P", "Screenshot"),
-    ("G", "Start and stop a GIF"),
+    ("P, G", "Screenshot, start and stop a GIF"),
     ("F3", "What the engine sees"),
 ];
 
@@ -37,14 +38,16 @@ pub enum Dialog {
     Keys,
     Settings,
     /// Offers to play the level that has just been exported.
-    Exported(LevelFile),
+    Exported,
+    Level(LevelForm),
+    /// Asks whether a world that is a level is to be shared as one.
+    Share,
     Unsaved(Exit),
 }
 
 /// A way to leave the open world.
 pub enum Exit {
     Home,
-    Siege(LevelFile),
     /// Goes on with another draft.
     Resume(Box<Reopened>),
     /// Unlike the others, this is the end of the open world's draft.
@@ -57,6 +60,8 @@ enum Command {
     Restart,
     Open,
     Save,
+    Share,
+    Level,
     ExportScene,
     ExportLevel,
     Screenshot,
@@ -67,11 +72,13 @@ enum Command {
     Back,
 }
 
-const MENU: [(&str, Command); 12] = [
+const MENU: [(&str, Command); 14] = [
     ("Gallery", Command::Gallery),
     ("Restart", Command::Restart),
     ("Open…", Command::Open),
     ("Save", Command::Save),
+    ("Share", Command::Share),
+    ("Level…", Command::Level),
     ("Export scene", Command::ExportScene),
     ("Export siege level", Command::ExportLevel),
     ("Screenshot", Command::Screenshot),
@@ -94,13 +101,33 @@ impl Dialog {
                 None => Some(Self::Gallery(gallery)),
             },
             Self::Materials { page } => show_materials(page, &mut workspace.bench, cx),
-            Self::Keys => (!show_keys(&mut cx.ui)).then_some(self),
+            Self::Keys => (!show_keys(cx.takes_drops(), &mut cx.ui)).then_some(self),
             Self::Settings => (!cx.settings_dialog()).then_some(self),
-            Self::Exported(level) => match cx.ui.question("Play your level now?", &["Play", "Later"]) {
-                Some(0) => leave(Exit::Siege(level), workspace, cx),
-                Some(_) => None,
-                None => Some(Self::Exported(level)),
-            },
+            Self::Exported => {
+                let Some(answer) = cx.ui.question("Play your level now?", &["Play", "Later"]) else {
+                    return Some(self);
+                };
+                if answer == 0 {
+                    publishing::play(workspace, cx);
+                }
+                None
+            }
+            Self::Level(mut form) => {
+                let is_done = form.show(workspace, cx).is_some_and(|answer| match answer {
+                    Answer::Play => publishing::play(workspace, cx),
+                    Answer::Share => publishing::share(Form::Level, workspace, cx),
+                    Answer::Back => true,
+                });
+                (!is_done).then_some(Self::Level(form))
+            }
+            Self::Share => {
+                let question = "Share it as a level to play, or as a scene to build on?";
+                let Some(answer) = cx.ui.question(question, &["Level", "Scene", "Back"]) else { return Some(self) };
+                if let Some(&form) = [Form::Level, Form::Scene].get(answer) {
+                    publishing::share(form, workspace, cx);
+                }
+                None
+            }
             Self::Unsaved(exit) => ask_to_save(exit, workspace, cx),
         }
     }
@@ -136,20 +163,21 @@ fn go(exit: Exit, workspace: &mut Workspace, cx: &mut Context) {
     workspace.close(cx);
     let mut next = match exit {
         Exit::Home => return cx.go_home(),
-        Exit::Siege(level) => return level.play(cx),
         Exit::Resume(reopened) => Workspace::resumed(*reopened, cx),
         Exit::Open(source) => {
             workspace.discard_draft(cx);
             Workspace::new(*source, cx)
         }
     };
-    next.tools_used = std::mem::take(&mut workspace.tools_used);
+    next.helps_heeded = std::mem::take(&mut workspace.helps_heeded);
     *workspace = next;
 }
 
 fn show_menu(workspace: &Workspace, cx: &mut Context) -> Option<Command> {
-    let row = cx.bounds().button_height(if cx.bounds().h >= 300 { 28 } else { 22 });
-    let inside = cx.ui.dialog("Sandbox", 250, 6 * (row + 2));
+    let row = cx.ui.target_height(if cx.bounds().h >= 300 { 26 } else { 18 });
+    let height = |columns: usize| MENU.len().div_ceil(columns) as i32 * (row + 2);
+    let columns = if height(2) + HEIGHT_OF_TITLE_AND_RIM <= cx.bounds().h { 2 } else { 4 };
+    let inside = cx.ui.dialog("Sandbox", columns as i32 * 125, height(columns));
     let mut chosen = None;
     for (place, (label, command)) in inside.grid(MENU.len(), 123, row, 2).into_iter().zip(MENU) {
         let button = match command {
@@ -170,8 +198,11 @@ fn obey(command: Command, workspace: &mut Workspace, cx: &mut Context) -> Option
         Command::Keys => return Some(Dialog::Keys),
         Command::Settings => return Some(Dialog::Settings),
         Command::Home => return leave(Exit::Home, workspace, cx),
-        Command::ExportLevel => return export(true, workspace, cx).map(Dialog::Exported),
-        Command::ExportScene => _ = export(false, workspace, cx),
+        Command::Level => return Some(Dialog::Level(LevelForm::default())),
+        Command::Share if workspace.bench.model().pieces.check_playable().is_ok() => return Some(Dialog::Share),
+        Command::Share => _ = publishing::share(Form::Scene, workspace, cx),
+        Command::ExportLevel => return publishing::export(Form::Level, workspace, cx).then_some(Dialog::Exported),
+        Command::ExportScene => _ = publishing::export(Form::Scene, workspace, cx),
         Command::Restart => workspace.restart(),
         Command::Open => cx.pick_file(),
         Command::Save => workspace.save(cx),
@@ -182,27 +213,18 @@ fn obey(command: Command, workspace: &mut Workspace, cx: &mut Context) -> Option
     None
 }
 
-/// Returns the file, if the user has it.
-fn export(as_level: bool, workspace: &Workspace, cx: &mut Context) -> Option<LevelFile> {
-    let (model, name) = (workspace.bench.model(), &workspace.source.name);
-    let (text, kind) =
-        if as_level { (model.to_level(&title(name)), "level") } else { (model.to_scene(&title(name)), "scene") };
-    let bytes = text.map_err(|problem| cx.toast(format!("Not exported: {problem}"))).ok()?.into_bytes();
-    let name = format!("{name}-{kind}.toml");
-    cx.offer_file(&name, &bytes).then_some(LevelFile { name, bytes })
-}
-
 fn show_materials(mut page: usize, bench: &mut Bench, cx: &mut Context) -> Option<Dialog> {
     const WIDTH: i32 = 88;
     let (materials, tool) = (bench.model().world.materials().clone(), bench.kit.tool);
     let mut all: Vec<&Properties> = materials.iter().map(|m| materials.get(m)).filter(|m| suits(tool, m)).collect();
     all.sort_by_key(|material| [Kind::Powder, Kind::Liquid, Kind::Gas, Kind::Solid].map(|kind| material.kind != kind));
-    let (bounds, row) = (cx.bounds(), if cx.bounds().h >= 480 { 32 } else { 22 });
+    let (bounds, row) = (cx.bounds(), cx.ui.target_height(22));
     let columns = ((bounds.w - 28) / WIDTH).min(6);
-    let rows = ((bounds.h - 84) / row).min((all.len() as i32 + columns - 1) / columns).max(1);
+    let rows =
+        ((bounds.h - HEIGHT_OF_TITLE_AND_RIM - row - 6) / row).min((all.len() as i32 + columns - 1) / columns).max(1);
     let pages: Vec<_> = all.chunks((columns * rows) as usize).collect();
-    let mut inside = cx.ui.dialog("Materials", columns * WIDTH, rows * row + 28);
-    let mut is_done = footer(inside.cut_bottom(22), &mut page, pages.len(), &mut cx.ui);
+    let mut inside = cx.ui.dialog("Materials", columns * WIDTH, (rows + 1) * row + 6);
+    let mut is_done = footer(inside.cut_bottom(row), &mut page, pages.len(), &mut cx.ui);
     let shown = pages.get(page).copied().unwrap_or_default();
     for (place, material) in inside.grid((columns * rows) as usize, WIDTH, row, 0).into_iter().zip(shown) {
         is_done |= material_button(place, material, &mut bench.kit, &mut cx.ui);
@@ -211,12 +233,14 @@ fn show_materials(mut page: usize, bench: &mut Bench, cx: &mut Context) -> Optio
 }
 
 /// Returns whether it was closed.
-fn show_keys(ui: &mut Ui) -> bool {
-    let mut inside = ui.dialog("Keys", 286, KEYS.len() as i32 * Text::LINE + 28);
-    for (keys, effect) in KEYS {
+fn show_keys(takes_drops: bool, ui: &mut Ui) -> bool {
+    let row = ui.target_height(18);
+    let lines: Vec<_> = KEYS.into_iter().chain(takes_drops.then_some(("Drop a file", "Open it"))).collect();
+    let mut inside = ui.dialog("Keys", 286, lines.len() as i32 * Text::LINE + row + 2);
+    for (keys, effect) in lines {
         let line = inside.cut_top(Text::LINE);
         ui.label(keys, line.x + 96, line.y, Text::new(palette::YELLOW).right());
         ui.label(effect, line.x + 104, line.y, Text::new(palette::WHITE));
     }
-    footer(inside.cut_bottom(22), &mut 0, 1, ui)
+    footer(inside.cut_bottom(row), &mut 0, 1, ui)
 }

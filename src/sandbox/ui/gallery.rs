@@ -2,7 +2,7 @@
 
 use sandcastle_engine::{Vec2, decode_text};
 
-use super::widgets::{footer, shortened};
+use super::widgets::{HEIGHT_OF_TITLE_AND_RIM, footer, shortened};
 use crate::sandbox::autosave::{KeptWorld, Reopened};
 use crate::sandbox::config::Config;
 use crate::sandbox::source::{Source, stem, title};
@@ -19,8 +19,7 @@ const SHRINK: i32 = 6;
 const CARD: (i32, i32) = (PICTURE.0 + 6, PICTURE.1 + 19);
 /// Enough for lakes to be poured and for soldiers to land, and few enough not to stall the window.
 const STEPS_BEFORE_PICTURE: u32 = 4;
-/// For the title, the description, the footer and the dialog's rim.
-const HEIGHT_BESIDE_CARDS: i32 = 98;
+const DESCRIPTION_HEIGHT: i32 = 24;
 
 pub struct Gallery {
     cards: Vec<Card>,
@@ -64,12 +63,13 @@ impl Gallery {
     }
 
     pub fn update(&mut self, input: &Input, cx: &mut Context) -> Option<Choice> {
-        let bounds = cx.bounds();
+        let (bounds, row) = (cx.bounds(), cx.ui.target_height(22));
+        let room = bounds.h - HEIGHT_OF_TITLE_AND_RIM - DESCRIPTION_HEIGHT - row;
         let columns = ((bounds.w - 28) / CARD.0).clamp(1, 6);
-        let rows = ((bounds.h - HEIGHT_BESIDE_CARDS) / CARD.1).clamp(1, (self.cards.len() as i32 / columns) + 1);
+        let rows = (room / CARD.1).clamp(1, (self.cards.len() as i32 / columns) + 1);
         let per_page = (columns * rows) as usize;
-        let mut inside = cx.ui.dialog("Gallery", (columns * CARD.0).max(250), rows * CARD.1 + 46);
-        let is_closed = footer(inside.cut_bottom(22), &mut self.page, self.cards.len().div_ceil(per_page), &mut cx.ui);
+        let mut inside = cx.ui.dialog("Gallery", (columns * CARD.0).max(250), rows * CARD.1 + DESCRIPTION_HEIGHT + row);
+        let is_closed = footer(inside.cut_bottom(row), &mut self.page, self.cards.len().div_ceil(per_page), &mut cx.ui);
         let mut choice = is_closed.then_some(Choice::Back);
         self.shown = (self.page * per_page..self.cards.len()).zip(inside.grid(per_page, CARD.0, CARD.1, 0)).collect();
         for &(index, place) in &self.shown {

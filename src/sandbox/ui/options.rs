@@ -2,6 +2,7 @@
 
 use sandcastle_engine::{Kind, Properties};
 
+use super::motor_settings;
 use super::widgets::shortened;
 use crate::sandbox::config::Config;
 use crate::sandbox::rules::{Bench, Fastening, Kit, Outline, Piece, Tool};
@@ -12,25 +13,43 @@ use crate::siege::kit::{Role, Side};
 
 const OUTLINES: [(Outline, &str); 4] =
     [(Outline::Free, "Freehand"), (Outline::Box, "Box"), (Outline::Ball, "Ball"), (Outline::Beam, "Beam")];
-const FASTENINGS: [(Fastening, &str); 6] = [
+const FASTENINGS: [(Fastening, &str); 11] = [
     (Fastening::Hinge, "Hinge"),
     (Fastening::Motor, "Motor"),
+    (Fastening::Sprung, "Suspension"),
     (Fastening::Weld, "Weld"),
+    (Fastening::Slider, "Slider"),
     (Fastening::Rope, "Rope"),
     (Fastening::Rod, "Rod"),
+    (Fastening::Spring, "Spring"),
+    (Fastening::Winch, "Winch"),
+    (Fastening::Ram, "Ram"),
     (Fastening::Cut, "Cut"),
 ];
-const PIECES: [(Piece, &str); 5] = [
-    (Piece::Figure(Role::Spearman), "Spearman"),
-    (Piece::Figure(Role::Sapper), "Sapper"),
-    (Piece::Figure(Role::King), "King"),
-    (Piece::Catapult, "Catapult"),
-    (Piece::Banner, "Banner"),
+const PIECES: [(Option<Piece>, &str); 7] = [
+    (Some(Piece::Figure(Role::Spearman)), "Spearman"),
+    (Some(Piece::Figure(Role::Sapper)), "Sapper"),
+    (Some(Piece::Guard), "Guard"),
+    (Some(Piece::Figure(Role::King)), "King"),
+    (Some(Piece::Catapult), "Catapult"),
+    (Some(Piece::Banner), "Banner"),
+    (None, "Remove"),
 ];
 
-/// Returns the places that it left empty, and whether the user asked for the list of all materials.
-pub fn show<'a>(mut places: &'a [Rect], bench: &mut Bench, cx: &mut Context) -> (&'a [Rect], bool) {
-    let (kit, ui) = (&mut bench.kit, &mut cx.ui);
+/// What a button asks of the screen.
+pub enum Request {
+    Menu,
+    Materials,
+    Level,
+    Trial,
+}
+
+/// Also returns the places that it left empty.
+pub fn show<'a>(mut places: &'a [Rect], bench: &mut Bench, cx: &mut Context) -> (&'a [Rect], Option<Request>) {
+    if let Some(spare) = motor_settings::show(places, bench, cx) {
+        return (spare, None);
+    }
+    let (kit, ui, mut request) = (&mut bench.kit, &mut cx.ui, None);
     if let Some(range) = kit.tool.radii() {
         // Small sizes get most of the slider, since a pixel matters more there.
         let (least, span) = (*range.start(), range.end() - range.start());
@@ -54,17 +73,23 @@ pub fn show<'a>(mut places: &'a [Rect], bench: &mut Bench, cx: &mut Context) -> 
             }
             let fires = bench.model().fires_at_will;
             let button = Button::new(places[2], "Open fire").hint("Catapults shoot at the nearest foe");
-            if ui.press(button.primary().selected(fires)) {
+            if ui.press(button.selected(fires)) {
                 bench.set_fires_at_will(!fires);
             }
-            places = &places[3..];
+            if ui.press(Button::new(places[3], "Level…").hint("Its name, shots, stars and time")) {
+                request = Some(Request::Level);
+            }
+            if ui.press(Button::new(places[4], "Play level").primary()) {
+                request = Some(Request::Trial);
+            }
+            places = &places[5..];
         }
         _ => {}
     }
     if bench.kit.tool.has_material() {
-        return (&[], material_buttons(places, bench, cx));
+        return (&[], material_buttons(places, bench, cx).then_some(Request::Materials));
     }
-    (places, false)
+    (places, request)
 }
 
 /// The usual materials, and last a button for all the rest, which shows the choice if that is one of them.

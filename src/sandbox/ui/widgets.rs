@@ -3,6 +3,9 @@
 use crate::shell::app::Key;
 use crate::shell::ui::{Button, Rect, Text, Ui, palette};
 
+/// What a dialog adds to the height of its inside.
+pub const HEIGHT_OF_TITLE_AND_RIM: i32 = 52;
+
 /// Buttons to turn the page, if there are several, and one to go back. Returns whether that was pressed.
 pub fn footer(area: Rect, page: &mut usize, pages: usize, ui: &mut Ui) -> bool {
     let places = area.grid(3, 76, area.h, 6);
