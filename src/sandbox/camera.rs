@@ -91,6 +91,11 @@ impl Camera {
         self.zoom_by(next.unwrap_or(now) / self.wish, about);
     }
 
+    /// For a key or a button, which points at nothing. It keeps to the middle, or to the floor if that is in sight.
+    pub fn zoom_a_notch_in_place(&mut self, is_in: bool) {
+        self.zoom_a_notch(is_in, if self.foot.y >= self.world.y { self.foot_on_canvas() } else { self.centre() });
+    }
+
     pub fn centre(&self) -> Vec2 {
         self.foot_on_canvas() - Vec2::new(0.0, self.area.h as f32 / 2.0)
     }
@@ -115,6 +120,13 @@ mod tests {
             assert_eq!(camera.zoom(), zoom);
             assert!((camera.to_canvas(under) - pointer).length() < 1.0);
         }
+    }
+
+    #[test]
+    fn zooming_by_a_button_keeps_the_floor_in_sight() {
+        let mut camera = Camera::new(Vec2::new(960.0, 720.0), AREA);
+        camera.zoom_a_notch_in_place(true);
+        assert_eq!((camera.zoom(), camera.to_canvas(Vec2::new(480.0, 720.0))), (2.0, Vec2::new(320.0, 320.0)));
     }
 
     #[test]

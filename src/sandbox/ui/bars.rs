@@ -111,7 +111,7 @@ fn view_buttons(places: &[Rect], workspace: &mut Workspace, cx: &mut Context) {
         [(places[0], "Zoom out", "sandbox/zoom_out", '-'), (places[1], "Zoom in", "sandbox/zoom_in", '+')]
     {
         if cx.ui.press(icon_button(place, label, icon, cx).hint(&format!("{label} ({key})")).key(Key::Char(key))) {
-            workspace.camera.zoom_a_notch(key == '+', workspace.camera.centre());
+            workspace.camera.zoom_a_notch_in_place(key == '+');
         }
     }
     let hint = "Colour what is near to breaking (V)";

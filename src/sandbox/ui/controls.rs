@@ -109,7 +109,7 @@ impl Controls {
             false if repeats('[') => workspace.bench.kit.set_radius((radius / SIZE_NOTCH).floor()),
             false if repeats(']') => workspace.bench.kit.set_radius((radius * SIZE_NOTCH).ceil()),
             false if repeats('.') => workspace.step_once(),
-            false if is('=') => workspace.camera.zoom_a_notch(true, workspace.camera.centre()),
+            false if is('=') => workspace.camera.zoom_a_notch_in_place(true),
             false if is('i') => self.pick_material(&mut workspace.bench),
             false if is('r') => workspace.restart(),
             false if is('p') => workspace.take_screenshot(cx),
