@@ -78,7 +78,7 @@ fn a_level_is_made_tried_and_shared_and_the_editor_is_then_as_it_was() {
 
         hand.app = App::following(&MemoryStore::default(), &link);
         hand.app.fill_window(window);
-        win(&mut hand, "Again");
+        win(&mut hand, "Play again");
     }
 }
 
