@@ -21,7 +21,7 @@ fn open(link: &Link, cx: &mut Context) -> Result<Box<dyn Screen>, String> {
         "" => Ok(home(cx)),
         "siege" => siege::open(link, cx),
         "puzzle" => puzzle::open(link, cx),
-        "fall" => Ok(Box::new(Prompt::open(link, cx))),
+        "fall" => Ok(Box::new(Prompt::open(link, cx)?)),
         "sandbox" => Ok(Box::new(Sandbox::open(link, cx)?)),
         other => Err(format!("There is no mode \"{other}\". Try siege, puzzle, sandbox or fall.")),
     }

@@ -124,7 +124,7 @@ fn recorded(map: &PixelMap, kind: &str, frames: Option<u64>) -> Outcome<(Vec<u8>
     let fall = run(map, frames);
     let bytes = match kind {
         "txt" => text_map::write(&fall).into_bytes(),
-        "png" => export::png(&fall)?,
+        "png" => export::png(&fall, map)?,
         _ => {
             let mut progress = Progress::new(fall.frames(), "frames");
             export::gif(map, fall.frames(), |frame| progress.set(frame))?

@@ -16,8 +16,9 @@ const MOST_PICTURES: u64 = 1500;
 /// Holds a large screen's GIF to seconds of work, by giving it fewer pictures.
 const MOST_PIXELS: u64 = 300_000_000;
 
-pub fn png(fall: &Fall) -> Result<Vec<u8>, RecordingError> {
-    png_of(&look::picture(fall))
+/// A frame of the run that began as `start`.
+pub fn png(fall: &Fall, start: &PixelMap) -> Result<Vec<u8>, RecordingError> {
+    png_of(&look::picture(fall, look::paper(start)))
 }
 
 pub fn png_of(picture: &Canvas) -> Result<Vec<u8>, RecordingError> {
@@ -26,14 +27,14 @@ pub fn png_of(picture: &Canvas) -> Result<Vec<u8>, RecordingError> {
 
 /// The first `frames` frames of a run. `progress` is told each frame that is recorded.
 pub fn gif(map: &PixelMap, frames: u64, mut progress: impl FnMut(u64)) -> Result<Vec<u8>, RecordingError> {
-    let mut fall = Fall::scan(map);
+    let (mut fall, paper) = (Fall::scan(map), look::paper(map));
     let pictures = (MOST_PIXELS / (map.width() * map.height()) as u64).min(MOST_PICTURES);
     let stride = frames.div_ceil(pictures);
     let mut film = Film::new(map.width() as u32, map.height() as u32)?;
-    film.add(look::picture(&fall).bytes(), HOLD)?;
+    film.add(look::picture(&fall, paper).bytes(), HOLD)?;
     while fall.frames() < frames {
         fall.run(stride.min(frames - fall.frames()));
-        film.add(look::picture(&fall).bytes(), if fall.frames() < frames { FRAME } else { HOLD })?;
+        film.add(look::picture(&fall, paper).bytes(), if fall.frames() < frames { FRAME } else { HOLD })?;
         progress(fall.frames());
     }
     film.finish()

@@ -109,6 +109,11 @@ pub fn wrap(text: &str, columns: usize) -> Vec<String> {
     lines
 }
 
+/// The columns to the left of lines that stand in the middle as a block, so that a short text lands on the bar.
+pub fn margin(lines: &[String], columns: i32) -> i32 {
+    (columns - lines.iter().map(|line| line.chars().count() as i32).max().unwrap_or(0)) / 2
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

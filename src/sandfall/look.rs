@@ -1,7 +1,7 @@
 //! The CPC's look: its colours, text in 8×8 cells, and plain buttons.
 
 use super::SAND;
-use super::effect::{Fall, Rgb};
+use super::effect::{Fall, Pixel, PixelMap, Rgb};
 use super::font::{self, Font, GLYPH};
 use crate::shell::app::{Context, Input, Key};
 use crate::shell::ui::{Button, Canvas, Colour, Rect};
@@ -29,10 +29,28 @@ pub const fn opaque([red, green, blue]: Rgb) -> Colour {
     [red, green, blue, u8::MAX]
 }
 
+/// What to show behind a screen: the CPC's blue, or a lighter one if that hides fewer of its grains.
+pub fn paper(map: &PixelMap) -> Colour {
+    /// Colours whose luminances are closer than this factor are hard to tell apart.
+    const LEAST_CONTRAST: f32 = 2.0;
+    let cells = || (0..map.height()).flat_map(|y| (0..map.width()).map(move |x| map.get(x, y)));
+    let hidden_by = |paper: Colour| {
+        let unseen = luminance(paper) / LEAST_CONTRAST..luminance(paper) * LEAST_CONTRAST;
+        cells().filter(|&pixel| matches!(pixel, Pixel::Grain(it) if unseen.contains(&luminance(opaque(it))))).count()
+    };
+    if hidden_by(SKY) < hidden_by(BLUE) { SKY } else { BLUE }
+}
+
+/// Much as WCAG's contrast ratio has it, with the light that a display reflects.
+fn luminance([red, green, blue, _]: Colour) -> f32 {
+    let light = |channel: u8| (f32::from(channel) / 255.0).powi(2);
+    0.05 + 0.21 * light(red) + 0.72 * light(green) + 0.07 * light(blue)
+}
+
 /// The effect's screen. Plain sand is white while it moves; a picture's grains keep their colours.
-pub fn picture(fall: &Fall) -> Canvas {
+pub fn picture(fall: &Fall, paper: Colour) -> Canvas {
     let mut canvas = Canvas::new(fall.width(), fall.height());
-    canvas.clear(BLUE);
+    canvas.clear(paper);
     fall.fixed_cells().for_each(|(x, y)| canvas.pixel(x, y, YELLOW));
     for grain in fall.grains() {
         let colour = if grain.has_moved && grain.colour == SAND { WHITE } else { opaque(grain.colour) };
@@ -65,15 +83,22 @@ pub struct Keycap {
     pub key: Option<Key>,
     pub is_lit: bool,
     pub is_enabled: bool,
+    /// The width of its longest label.
+    room: i32,
 }
 
 impl Keycap {
     pub fn new(label: &str) -> Self {
-        Self { label: label.to_owned(), key: None, is_lit: false, is_enabled: true }
+        Self { label: label.to_owned(), key: None, is_lit: false, is_enabled: true, room: text_width(label) }
     }
 
     pub fn key(self, key: Key) -> Self {
         Self { key: Some(key), ..self }
+    }
+
+    /// For a button whose label changes, so that it and its neighbours stay where they are.
+    pub fn as_wide_as(self, label: &str) -> Self {
+        Self { room: self.room.max(text_width(label)), ..self }
     }
 
     pub fn lit(self, is_lit: bool) -> Self {
@@ -102,14 +127,22 @@ impl Buttons {
         cx.ui.press(button)
     }
 
-    /// Shares a strip equally among buttons, and gives the action of the one that is pressed.
+    /// Shares a strip among buttons, equally if their labels fit, and gives the action of the one that is pressed.
     pub fn row<A: Copy>(&mut self, strip: Rect, buttons: &[(Keycap, A)], input: &Input, cx: &mut Context) -> Option<A> {
         const GAP: i32 = 2;
+        const RIM: i32 = 1;
         const WIDEST: i32 = 72;
-        let width = (strip.w / buttons.len() as i32 - GAP).min(WIDEST);
+        let (count, rooms) = (buttons.len() as i32, || buttons.iter().map(|(keycap, _)| keycap.room));
+        let equal = (strip.w / count - GAP).min(WIDEST);
+        let widths: Vec<i32> = match rooms().all(|room| room + 2 * RIM <= equal) {
+            true => vec![equal; buttons.len()],
+            false => rooms().map(|room| room + (strip.w + GAP - rooms().sum::<i32>()) / count - GAP).collect(),
+        };
+        let mut strip = strip.centred(widths.iter().sum::<i32>() + (count - 1) * GAP, strip.h);
         let mut pressed = None;
-        for (rect, (keycap, action)) in strip.grid(buttons.len(), width, strip.h, GAP).into_iter().zip(buttons) {
-            pressed = self.press(rect, keycap.clone(), input, cx).then_some(*action).or(pressed);
+        for (width, (keycap, action)) in widths.into_iter().zip(buttons) {
+            pressed = self.press(strip.cut_left(width), keycap.clone(), input, cx).then_some(*action).or(pressed);
+            strip.cut_left(GAP);
         }
         pressed
     }

@@ -27,7 +27,7 @@ fn puzzles_are_solved_by_mouse_and_by_keys_and_their_stars_are_kept() {
     game.click("1");
     game.click("Fast");
     assert!(!run(&game));
-    game.drag(cell(&game, 14, 4), cell(&game, 19, 9));
+    game.drag(cell(&game, 14, 4), cell(&game, 17, 7));
     assert!(run(&game));
     game.screenshot("puzzle-won");
     game.click("Menu");
@@ -49,9 +49,9 @@ fn puzzles_are_solved_by_mouse_and_by_keys_and_their_stars_are_kept() {
 #[ignore = "needs Xvfb and xdotool"]
 fn typed_text_drops_on_a_drawn_ledge_and_is_saved_as_a_disc() {
     let game = Game::start(&["fall", "--text", "", "--no-bar"]);
-    game.type_text("    Hi");
+    game.type_text("Hi");
     let [left, top] = numbers(&game.status()["field"]);
-    game.drag((left + 10, top + 30), (left + 70, top + 30));
+    game.drag((left + 130, top + 30), (left + 190, top + 30));
     game.click("Step");
     let first = game.wait_for("one frame", |status| status["frames"] == 1);
     let grains = first["moving"].as_u64().unwrap() + first["resting"].as_u64().unwrap();

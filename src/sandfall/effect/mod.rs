@@ -124,6 +124,15 @@ impl Fall {
         true
     }
 
+    /// Empties a cell that holds a grain. The others keep their order.
+    pub fn remove_grain(&mut self, x: i32, y: i32) {
+        let cell = [SET | GRAIN, SET | GRAIN | MOVED].into_iter().find_map(|grain| self.cell_holding(x, y, grain));
+        if let Some(nth) = cell.and_then(|at| self.places.iter().position(|&place| place as usize == at)) {
+            self.cells[self.places.remove(nth) as usize] = 0;
+            self.colours.remove(nth);
+        }
+    }
+
     /// Fixes an empty cell, or empties a fixed one. A grain is left alone.
     pub fn set_fixed(&mut self, x: i32, y: i32, is_fixed: bool) {
         let (old, new) = if is_fixed { (0, SET) } else { (SET, 0) };

@@ -1,20 +1,17 @@
 //! The prompt's screen as a draft, so that it is back on the next visit.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::io::Cursor;
 
-use image::{ImageFormat, ImageReader, ImageResult, Limits, Rgba, RgbaImage};
+use image::ImageResult;
+use image::codecs::png::CompressionType;
 use serde::{Deserialize, Serialize};
 
 use super::terminal::Terminal;
-use crate::sandfall::effect::{Pixel, PixelMap};
+use crate::sandfall::effect::PixelMap;
 use crate::sandfall::font::Font;
-use crate::sandfall::source::{LONGEST_SIDE, Recipe};
+use crate::sandfall::source::{Recipe, screen};
 use crate::shell::app::{Context, Occasion};
 use crate::shell::storage::{Bytes, Draft, DraftContent, Found};
-
-/// In a stored screen a grain is opaque, and an empty cell is clear.
-const FIXED_ALPHA: u8 = 128;
 
 #[derive(Serialize, Deserialize)]
 struct KeptPrompt {
@@ -118,11 +115,12 @@ impl Autosave {
     }
 
     fn pack(&self, terminal: &Terminal, recipe: &Recipe) -> ImageResult<KeptPrompt> {
+        let encode = |map: &PixelMap| screen::encode(map, CompressionType::Fast).map(Bytes);
         Ok(KeptPrompt {
             origin: self.origin,
             start: encode(terminal.start())?,
             screen: encode(&terminal.fall.to_map())?,
-            typed: terminal.typed(),
+            typed: terminal.typed().to_owned(),
             row: terminal.row(),
             glyphs: recipe.font.glyphs().map(|glyphs| Bytes(glyphs.to_vec())),
             has_bar: recipe.has_bar,
@@ -132,7 +130,7 @@ impl Autosave {
 }
 
 fn reopen(Found { draft, work, .. }: Found<KeptPrompt>, cx: &mut Context) -> Option<Reopened> {
-    let screens = decode(&work.start).and_then(|start| Ok((start, decode(&work.screen)?)));
+    let screens = screen::decode(&work.start.0).and_then(|start| Ok((start, screen::decode(&work.screen.0)?)));
     let (start, screen) =
         screens.map_err(|error| cx.toast(format!("Your earlier work is left as it is: {error}"))).ok()?;
     let font = work.glyphs.map(|Bytes(glyphs)| Font::from_glyphs(&glyphs)).unwrap_or_default();
@@ -150,29 +148,4 @@ fn fingerprint(map: &PixelMap) -> u64 {
     let mut hasher = DefaultHasher::new();
     map.hash(&mut hasher);
     hasher.finish()
-}
-
-fn encode(map: &PixelMap) -> ImageResult<Bytes> {
-    let picture =
-        RgbaImage::from_fn(map.width() as u32, map.height() as u32, |x, y| match map.get(x as i32, y as i32) {
-            Pixel::Empty => Rgba([0; 4]),
-            Pixel::Fixed => Rgba([0, 0, 0, FIXED_ALPHA]),
-            Pixel::Grain([red, green, blue]) => Rgba([red, green, blue, u8::MAX]),
-        });
-    let mut png = Cursor::new(Vec::new());
-    picture.write_to(&mut png, ImageFormat::Png)?;
-    Ok(Bytes(png.into_inner()))
-}
-
-fn decode(Bytes(png): &Bytes) -> ImageResult<PixelMap> {
-    let (mut reader, mut limits) = (ImageReader::with_format(Cursor::new(png), ImageFormat::Png), Limits::default());
-    (limits.max_image_width, limits.max_image_height) = (Some(LONGEST_SIDE as u32), Some(LONGEST_SIDE as u32));
-    reader.limits(limits);
-    let picture = reader.decode()?.into_rgba8();
-    let pixel = |x: i32, y: i32| match picture.get_pixel(x as u32, y as u32).0 {
-        [.., 0] => Pixel::Empty,
-        [.., FIXED_ALPHA] => Pixel::Fixed,
-        [colour @ .., _] => Pixel::Grain(colour),
-    };
-    Ok(PixelMap::from_fn(picture.width() as i32, picture.height() as i32, pixel))
 }

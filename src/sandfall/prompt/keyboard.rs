@@ -1,33 +1,33 @@
-//! Keys on the screen, for those who have only a finger.
+//! When the prompt asks the system for text. Asking brings dead keys and input methods, and on a touch screen it also
+//! raises a keyboard, so a finger has to call for that.
 
-use crate::sandfall::look::{BLACK, Buttons, Keycap};
-use crate::shell::app::{Context, Input};
-use crate::shell::ui::Rect;
+use crate::shell::app::Input;
+use crate::shell::ui::Ui;
 
-const ROWS: [&str; 4] = ["1234567890", "QWERTYUIOP", "ASDFGHJKL!", "ZXCVBNM.?"];
-const ROW_HEIGHT: i32 = 22;
-
-#[derive(Clone, Copy)]
-pub enum Typed {
-    Character(char),
-    Backspace,
+#[derive(Clone, Copy, Default)]
+pub struct Keyboard {
+    /// Whether the user has only a finger. Until they show it, the window's size is the guess.
+    is_by_touch: Option<bool>,
+    /// The keyboard on the screen has been called for.
+    pub is_raised: bool,
 }
 
-pub fn height(canvas: Rect) -> i32 {
-    ROWS.len() as i32 * canvas.button_height(ROW_HEIGHT)
-}
-
-pub fn ask(mut area: Rect, buttons: &mut Buttons, input: &Input, cx: &mut Context) -> Option<Typed> {
-    cx.ui.block(area);
-    cx.ui.fill(area, BLACK);
-    let row_height = area.h / ROWS.len() as i32;
-    let mut typed = None;
-    for row in ROWS {
-        let mut keys: Vec<_> = row.chars().map(|key| (Keycap::new(&key.to_string()), Typed::Character(key))).collect();
-        if row == ROWS[3] {
-            keys.extend([(Keycap::new("SPC"), Typed::Character(' ')), (Keycap::new("DEL"), Typed::Backspace)]);
+impl Keyboard {
+    pub fn follow(&mut self, input: &Input) {
+        if input.pointer.is_inside {
+            self.is_by_touch = Some(input.pointer.is_touch);
+        } else if !input.text.is_empty() && !self.is_raised {
+            self.is_by_touch = Some(false);
         }
-        typed = buttons.row(area.cut_top(row_height).inset(1), &keys, input, cx).or(typed);
     }
-    typed
+
+    pub fn can_be_raised(self, ui: &Ui) -> bool {
+        self.is_by_touch.unwrap_or(ui.is_phone())
+    }
+
+    pub fn ask(self, ui: &mut Ui) {
+        if self.is_raised || !self.can_be_raised(ui) {
+            ui.ask_for_text();
+        }
+    }
 }

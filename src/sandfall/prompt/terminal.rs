@@ -1,27 +1,35 @@
 //! A screen that one can type on, draw on and drop, with no thought of how it is shown.
 
-use crate::sandfall::SAND;
-use crate::sandfall::effect::{Fall, Pixel, PixelMap};
-use crate::sandfall::font::{Font, GLYPH};
+use std::collections::BTreeMap;
+
+use crate::sandfall::effect::{Fall, Pixel, PixelMap, Rgb};
+use crate::sandfall::font::{self, Font, GLYPH};
 use crate::sandfall::stroke::Cell;
+use crate::sandfall::{SAND, look};
+use crate::shell::ui::{Canvas, Colour};
 
 /// The rows at the bottom that are left to the bar and its heap.
 const KEPT_ROWS: i32 = 2;
 
+#[derive(Clone)]
 pub struct Terminal {
     /// The screen at the last drop, with the ledges drawn since. Files and replays start from it.
     start: PixelMap,
+    /// The grains of `start` that ledges have been drawn over, which the eraser gives back.
+    covered: BTreeMap<Cell, Rgb>,
     pub fall: Fall,
+    paper: Colour,
     font: Font,
     /// What has been typed since the last drop. It is no part of the effect until the next.
-    typed: Vec<char>,
+    typed: String,
     /// The row of characters in which that begins.
     row: i32,
 }
 
 impl Terminal {
     pub fn new(map: PixelMap, font: Font, row: i32) -> Self {
-        let mut terminal = Self { fall: Fall::scan(&map), start: map, font, typed: Vec::new(), row };
+        let (fall, paper) = (Fall::scan(&map), look::paper(&map));
+        let mut terminal = Self { start: map, covered: BTreeMap::new(), fall, paper, font, typed: String::new(), row };
         terminal.row = row.rem_euclid(terminal.rows());
         terminal
     }
@@ -29,7 +37,7 @@ impl Terminal {
     /// With a screen that has fallen some way from `start`, and text that is yet to drop.
     pub fn resumed(start: PixelMap, screen: &PixelMap, typed: &str, font: Font, row: i32) -> Self {
         let mut terminal = Self { fall: Fall::scan(screen), ..Self::new(start, font, row) };
-        typed.chars().for_each(|character| terminal.type_character(character));
+        terminal.typed = typed.chars().take(terminal.most_characters()).collect();
         terminal
     }
 
@@ -37,8 +45,8 @@ impl Terminal {
         &self.start
     }
 
-    pub fn typed(&self) -> String {
-        self.typed.iter().collect()
+    pub fn typed(&self) -> &str {
+        &self.typed
     }
 
     pub fn row(&self) -> i32 {
@@ -53,23 +61,45 @@ impl Terminal {
         (self.start.height() / GLYPH - KEPT_ROWS).max(1)
     }
 
-    /// The top left pixel of the nth typed character. Past the last row, text goes on in the first.
-    fn place(&self, nth: usize) -> Cell {
-        (nth as i32 % self.columns() * GLYPH, (self.row + nth as i32 / self.columns()) % self.rows() * GLYPH)
+    /// Each row may end in a space or a line break, which takes no cell.
+    fn most_characters(&self) -> usize {
+        ((self.columns() + 1) * self.rows()) as usize
+    }
+
+    fn lines(&self) -> Vec<String> {
+        font::wrap(&self.typed, self.columns() as usize)
+    }
+
+    /// The top of the nth typed line. Past the last row, text goes on in the first.
+    fn top(&self, nth: usize) -> i32 {
+        (self.row + nth as i32) % self.rows() * GLYPH
     }
 
     pub fn cursor(&self) -> Cell {
-        self.place(self.typed.len())
+        let lines = self.lines();
+        let margin = font::margin(&lines, self.columns());
+        let end = lines.last().filter(|_| !self.typed.ends_with('\n')).map(|line| margin + line.chars().count() as i32);
+        match end.filter(|&end| end < self.columns()) {
+            Some(end) => (end * GLYPH, self.top(lines.len() - 1)),
+            None => (margin * GLYPH, self.top(lines.len())),
+        }
     }
 
     pub fn has_typed(&self) -> bool {
         !self.typed.is_empty()
     }
 
-    pub fn type_character(&mut self, character: char) {
-        if !character.is_control() && (self.typed.len() as i32) < self.columns() * self.rows() {
+    /// Returns whether there was room for all of it.
+    pub fn type_text(&mut self, text: &str) -> bool {
+        let text = text.replace("\r\n", "\n").replace('\r', "\n").replace('\t', " ");
+        for character in text.chars().filter(|&character| character == '\n' || !character.is_control()) {
             self.typed.push(character);
+            if self.lines().len() > self.rows() as usize {
+                self.typed.pop();
+                return false;
+            }
         }
+        true
     }
 
     pub fn backspace(&mut self) {
@@ -77,22 +107,34 @@ impl Terminal {
     }
 
     pub fn typed_pixels(&self) -> Vec<Cell> {
-        let mut pixels = Vec::new();
-        for (nth, character) in self.typed.iter().enumerate() {
-            let (left, top) = self.place(nth);
-            pixels.extend(self.font.pixels(&character.to_string()).map(|(x, y)| (left + x, top + y)));
+        let (lines, mut pixels) = (self.lines(), Vec::new());
+        let left = font::margin(&lines, self.columns()) * GLYPH;
+        for (nth, line) in lines.iter().enumerate() {
+            pixels.extend(self.font.pixels(line).map(|(x, y)| (left + x, self.top(nth) + y)));
         }
         pixels
+    }
+
+    /// The screen, with the words that are yet to drop.
+    pub fn picture(&self) -> Canvas {
+        let mut picture = look::picture(&self.fall, self.paper);
+        self.typed_pixels().into_iter().for_each(|(x, y)| picture.pixel(x, y, look::YELLOW));
+        picture
     }
 
     /// Scans the screen afresh, with the typed text in it.
     pub fn drop_typed(&mut self) {
         if self.has_typed() {
-            self.start = self.next_start();
-            self.row = (self.place(self.typed.len() - 1).1 / GLYPH + 1) % self.rows();
+            (self.start, self.row) = (self.next_start(), self.next_row());
             self.typed.clear();
+            self.covered.clear();
             self.rewind();
         }
+    }
+
+    /// The row in which typing goes on after the next drop.
+    pub fn next_row(&self) -> i32 {
+        self.top(self.lines().len()) / GLYPH
     }
 
     /// What a file made now would start from: the last drop, or the next if there is text to drop.
@@ -110,12 +152,27 @@ impl Terminal {
         self.fall = Fall::scan(&self.start);
     }
 
-    /// Draws or erases a ledge. Grains are left alone.
-    pub fn set_ledge(&mut self, (x, y): Cell, is_drawn: bool) {
-        self.fall.set_fixed(x, y, is_drawn);
-        if !matches!(self.start.get(x, y), Pixel::Grain(_)) {
-            self.start.set(x, y, if is_drawn { Pixel::Fixed } else { Pixel::Empty });
+    /// Becomes what `earlier` would have fallen to by now.
+    pub fn go_on_from(&mut self, mut earlier: Self) {
+        earlier.fall.run(self.fall.frames().saturating_sub(earlier.fall.frames()));
+        *self = earlier;
+    }
+
+    /// Draws or erases a ledge, and returns whether that changed anything. A ledge covers grains, as the bar does, so
+    /// it has no holes either now or after a rewind.
+    pub fn set_ledge(&mut self, (x, y): Cell, is_drawn: bool) -> bool {
+        let before = self.start.get(x, y);
+        if is_drawn {
+            if let Pixel::Grain(colour) = before {
+                self.covered.insert((x, y), colour);
+            }
+            self.start.set(x, y, Pixel::Fixed);
+            self.fall.remove_grain(x, y);
+        } else if before == Pixel::Fixed {
+            self.start.set(x, y, self.covered.remove(&(x, y)).map_or(Pixel::Empty, Pixel::Grain));
         }
+        self.fall.set_fixed(x, y, is_drawn);
+        self.start.get(x, y) != before
     }
 }
 
@@ -126,14 +183,14 @@ mod tests {
     #[test]
     fn typed_text_waits_for_the_drop_and_lands_on_a_drawn_ledge() {
         let mut terminal = Terminal::new(PixelMap::new(64, 64), Font::default(), 1);
-        " Hi?".chars().for_each(|character| terminal.type_character(character));
+        terminal.type_text("Hi?");
         terminal.backspace();
-        (0..64).for_each(|x| terminal.set_ledge((x, 40), true));
-        assert_eq!((terminal.fall.grains().count(), terminal.cursor()), (0, (24, 8)));
+        (0..64).for_each(|x| _ = terminal.set_ledge((x, 40), true));
+        assert_eq!((terminal.fall.grains().count(), terminal.cursor()), (0, (40, 8)));
         terminal.drop_typed();
         terminal.fall.run(500);
         assert_eq!(terminal.fall.grains().count(), Font::default().pixels("Hi").count());
         assert!(terminal.fall.grains().all(|grain| (30..40).contains(&grain.y)));
-        assert_eq!(terminal.cursor(), (0, 16));
+        assert_eq!(terminal.cursor(), (32, 16));
     }
 }

@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::campaign::Puzzle;
 use super::progress::Progress;
-use super::sketch::{Marks, Sketch, Tool};
+use super::sketch::{Marks, Sketch};
+use crate::sandfall::stroke::Cell;
 use crate::shell::storage::{Draft, DraftContent, Storage};
 
 #[derive(Serialize, Deserialize)]
@@ -12,7 +13,8 @@ struct KeptMarks {
     level: String,
     /// A player's own level may have the name of a built-in one.
     is_in_campaign: bool,
-    marks: Marks,
+    /// In the order in which they were made.
+    marks: Vec<Cell>,
 }
 
 impl DraftContent for KeptMarks {
@@ -40,24 +42,19 @@ impl Autosave {
         let oldest =
             storage.load::<Progress>().marks.remove(&level.name).filter(|_| is_in_campaign && drafts.is_empty());
         let mut sketch = Sketch::default();
-        for marks in oldest.iter().chain(drafts.iter().rev().map(|found| &found.work.marks)) {
-            // The level may have changed since, so only those that still fit it are drawn again.
-            let mut fitting = Sketch::default();
-            for tool in [Tool::Draw, Tool::RubOut] {
-                fitting.set(fitting.with_stroke(level, tool, marks.iter().copied()).0);
-            }
-            sketch.set(fitting.marks().clone());
+        for marks in oldest.map(Vec::from_iter).iter().chain(drafts.iter().rev().map(|found| &found.work.marks)) {
+            sketch.retrace(level, marks);
         }
         let draft = drafts.into_iter().next().map(|found| found.draft).inspect(|draft| storage.resume(draft));
         (Self { draft: draft.unwrap_or_default(), kept: sketch.marks().clone() }, sketch)
     }
 
-    pub fn run(&mut self, puzzle: &Puzzle, marks: &Marks, storage: &mut Storage) {
-        if *marks == self.kept {
+    pub fn run(&mut self, puzzle: &Puzzle, sketch: &Sketch, storage: &mut Storage) {
+        if *sketch.marks() == self.kept {
             return storage.renew(&mut self.draft);
         }
-        self.kept = marks.clone();
+        self.kept = sketch.marks().clone();
         let (level, is_in_campaign) = (puzzle.level.name.clone(), puzzle.number.is_some());
-        storage.keep(&mut self.draft, &KeptMarks { level, is_in_campaign, marks: marks.clone() });
+        storage.keep(&mut self.draft, &KeptMarks { level, is_in_campaign, marks: sketch.in_order() });
     }
 }

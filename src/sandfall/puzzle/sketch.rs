@@ -19,13 +19,34 @@ pub enum Tool {
 #[derive(Default)]
 pub struct Sketch {
     marks: Marks,
-    undone: Vec<Marks>,
-    earlier: Vec<Marks>,
+    /// Each change is the cells that it marked or unmarked.
+    done: Vec<Vec<Cell>>,
+    undone: Vec<Vec<Cell>>,
 }
 
 impl Sketch {
     pub fn marks(&self) -> &Marks {
         &self.marks
+    }
+
+    /// The marks, from the oldest to the newest.
+    pub fn in_order(&self) -> Vec<Cell> {
+        let mut unseen = self.marks.clone();
+        let mut cells: Vec<Cell> =
+            self.done.iter().flatten().rev().copied().filter(|cell| unseen.remove(cell)).collect();
+        cells.reverse();
+        cells
+    }
+
+    /// Replaces the marks, so that each of the new ones is undone by itself. The level may have changed since they were
+    /// made, so it skips those that no longer fit.
+    pub fn retrace(&mut self, level: &Level, cells: &[Cell]) {
+        let fits = |&&cell: &&Cell| matches!(level.tile(cell), Some(Tile::Air | Tile::Chalk));
+        let mut cells = cells.iter().filter(fits).copied().take(level.ink);
+        self.set(cells.next().into_iter().collect());
+        for cell in cells {
+            self.done.extend(self.marks.insert(cell).then(|| vec![cell]));
+        }
     }
 
     /// What a stroke does depends on where it starts, so there is no tool to choose.
@@ -57,23 +78,37 @@ impl Sketch {
 
     /// Returns whether anything changed. If so, it can be undone.
     pub fn set(&mut self, marks: Marks) -> bool {
-        let has_changed = marks != self.marks;
+        let change: Vec<Cell> = marks.symmetric_difference(&self.marks).copied().collect();
+        let has_changed = !change.is_empty();
         if has_changed {
-            self.earlier.push(std::mem::replace(&mut self.marks, marks));
+            self.marks = marks;
+            self.done.push(change);
             self.undone.clear();
         }
         has_changed
     }
 
     pub fn can_undo(&self) -> bool {
-        !self.earlier.is_empty()
+        !self.done.is_empty()
+    }
+
+    pub fn can_redo(&self) -> bool {
+        !self.undone.is_empty()
     }
 
     pub fn undo(&mut self) {
-        self.undone.extend(self.earlier.pop().map(|marks| std::mem::replace(&mut self.marks, marks)));
+        self.undone.extend(self.done.pop().inspect(|change| toggle(&mut self.marks, change)));
     }
 
     pub fn redo(&mut self) {
-        self.earlier.extend(self.undone.pop().map(|marks| std::mem::replace(&mut self.marks, marks)));
+        self.done.extend(self.undone.pop().inspect(|change| toggle(&mut self.marks, change)));
+    }
+}
+
+fn toggle(marks: &mut Marks, cells: &[Cell]) {
+    for &cell in cells {
+        if !marks.remove(&cell) {
+            marks.insert(cell);
+        }
     }
 }

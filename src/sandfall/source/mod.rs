@@ -1,12 +1,12 @@
-//! The screens that the effect can start from: the boot screen, text, a text map or a picture.
+//! The screens that the effect can start from: the boot screen, text, a text map, a picture or a shared screen.
 
 mod picture;
+pub mod screen;
 mod size;
 #[cfg(test)]
 mod tests;
 pub mod text_map;
 
-pub use self::size::LONGEST_SIDE;
 use self::size::fitted;
 use super::effect::{Pixel, PixelMap};
 use super::font::{self, Font, GLYPH};
@@ -62,9 +62,7 @@ impl Recipe {
         }
         warnings.extend(self.warn_of_missing_glyphs(&lines.concat()));
         let mut map = PixelMap::new(WIDTH, HEIGHT);
-        // The block of lines stands in the middle, so that a short text lands on the bar.
-        let widest = lines.iter().map(|line| line.chars().count() as i32).max().unwrap_or(0);
-        let left = (WIDTH / GLYPH - widest) / 2 * GLYPH;
+        let left = font::margin(&lines, WIDTH / GLYPH) * GLYPH;
         for (line, row) in lines.iter().zip(0..) {
             map.write(&self.font, line, left, row * GLYPH, Pixel::Grain(SAND));
         }
@@ -81,22 +79,25 @@ impl Recipe {
         (!missing.is_empty()).then(|| format!("the font has no glyph for {}; a box stands in", missing.join(", ")))
     }
 
-    /// A picture or a text map, told apart by their content. `file` is the name that errors give.
+    /// A shared screen, a picture or a text map, told apart by their content. `file` is the name that errors give.
     pub fn file(&self, file: &str, bytes: &[u8]) -> Result<Source, String> {
-        let is_picture = crate::picture::is_picture(file, bytes);
+        let (shared, in_file) = (screen::read(bytes), |cause| format!("{file}: {cause}"));
+        let is_picture = shared.is_none() && crate::picture::is_picture(file, bytes);
         let has_bar = is_picture && self.has_bar;
         // A fitted picture ends a little above the bar.
         let room = self.fit.then_some((WIDTH, if has_bar { TEXT_ROWS as i32 * GLYPH } else { HEIGHT }));
-        let mut map = if is_picture {
-            picture::read(bytes, room).map_err(|cause| format!("{file}: {cause}"))?
-        } else {
-            let map = text_map::read(file, bytes)?;
+        let fit = |map: PixelMap| {
             room.map(|room| fitted((map.width(), map.height()), room, |x, y| map.get(x, y))).unwrap_or(map)
+        };
+        let (mut map, free_row) = match shared {
+            Some(shared) => shared.map(|(map, free_row)| (fit(map), free_row)).map_err(in_file)?,
+            None if is_picture => (picture::read(bytes, room).map_err(in_file)?, 0),
+            None => (fit(text_map::read(file, bytes)?), 0),
         };
         if has_bar {
             add_bar(&mut map);
         }
-        Ok(Source { map, free_row: 0, warnings: Vec::new() })
+        Ok(Source { map, free_row, warnings: Vec::new() })
     }
 }
 

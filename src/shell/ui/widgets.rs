@@ -115,6 +115,16 @@ impl Ui {
         self.wants_text || self.editing.is_some()
     }
 
+    /// Whether a field has the keyboard.
+    pub fn is_editing(&self) -> bool {
+        self.editing.is_some()
+    }
+
+    /// The button that was just pressed now does something else, which the rest of a double click must not.
+    pub fn end_clicks(&mut self) {
+        self.guard.note_change_under_clicks();
+    }
+
     /// How high to make a widget: `usual`, or more if a finger on this window needs it.
     pub fn target_height(&self, usual: i32) -> i32 {
         usual.max(self.least_target)

@@ -98,3 +98,17 @@ fn a_level_with_a_stray_byte_in_its_name_opens_with_a_warning() {
         "{status}"
     );
 }
+
+#[test]
+fn undo_takes_a_resumed_solution_back_mark_by_mark_from_the_newest() {
+    let store = MemoryStore::default();
+    let mut app = visit(&store, "1");
+    [(9, 9), (3, 3), (6, 6)].into_iter().for_each(|(x, y)| mark(&mut app, x, y));
+    assert!(app.close());
+    let mut back = visit(&store, "1");
+    let left = ["Undo", "Undo", "Undo", "Redo"].map(|label| {
+        back.click(label);
+        marks(&back)
+    });
+    assert_eq!(json!(left), json!([[[3, 3], [9, 9]], [[9, 9]], [], [[9, 9]]]));
+}

@@ -1,4 +1,5 @@
 mod keeping;
+mod playing;
 mod touch;
 
 use std::rc::Rc;

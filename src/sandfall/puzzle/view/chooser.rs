@@ -5,15 +5,18 @@ use serde_json::{Value, json};
 use super::captions;
 use super::play::{Play, take_files};
 use super::stars::draw_stars;
+use crate::sandfall::WIDTH;
 use crate::sandfall::look::{self, BUTTON_HEIGHT, Buttons, Keycap, LINE};
 use crate::sandfall::puzzle::campaign::{Puzzle, campaign};
 use crate::sandfall::puzzle::progress::Progress;
-use crate::sandfall::{HEIGHT, WIDTH};
-use crate::shell::app::{Context, Input, Key, Layout, Screen};
+use crate::shell::app::{Context, Input, Key, Layout, Link, Screen};
 use crate::shell::ui::{Canvas, Rect};
 
 const PER_PAGE: usize = 20;
 const TILE: (i32, i32) = (58, 24);
+const GAP: i32 = 4;
+const TITLE_HEIGHT: i32 = 28;
+const CAPTION_HEIGHT: i32 = 4 * LINE + 2;
 
 #[derive(Clone, Copy)]
 enum Action {
@@ -56,12 +59,26 @@ impl Chooser {
     }
 }
 
-/// The title, the levels, a caption and the buttons.
-fn areas(bounds: Rect) -> [Rect; 4] {
-    let mut screen = bounds.centred(WIDTH, HEIGHT).inset(2);
-    let (title, buttons, caption) =
-        (screen.cut_top(28), screen.cut_bottom(BUTTON_HEIGHT), screen.cut_bottom(4 * LINE + 2));
-    [title, screen, caption, buttons]
+struct Areas {
+    title: Rect,
+    tiles: Vec<Rect>,
+    caption: Rect,
+    buttons: Rect,
+}
+
+impl Areas {
+    /// The tiles stand in four rows, or in two where a finger needs them higher than four can be.
+    fn of(cx: &Context) -> Self {
+        let (canvas, tile_h, strip) = (cx.bounds(), cx.ui.target_height(TILE.1), cx.ui.target_height(BUTTON_HEIGHT));
+        let height = |rows: i32| TITLE_HEIGHT + rows * (tile_h + GAP) - GAP + CAPTION_HEIGHT + strip + GAP;
+        let (rows, width) = if height(4) <= canvas.h { (4, WIDTH) } else { (2, canvas.w) };
+        let mut screen = canvas.centred(width, height(rows)).inset(GAP / 2);
+        let tile_w = (screen.w * rows / PER_PAGE as i32 - GAP).min(TILE.0);
+        let (title, buttons) = (screen.cut_top(TITLE_HEIGHT), screen.cut_bottom(strip));
+        let caption = screen.cut_bottom(CAPTION_HEIGHT);
+        let grid = screen.centred(PER_PAGE as i32 / rows * (tile_w + GAP), screen.h);
+        Self { title, tiles: grid.grid(PER_PAGE, tile_w, tile_h, GAP), caption, buttons }
+    }
 }
 
 impl Screen for Chooser {
@@ -69,8 +86,7 @@ impl Screen for Chooser {
         take_files(input, cx);
         cx.ui.menu();
         self.buttons.clear();
-        let [_, grid, _, strip] = areas(cx.bounds());
-        let places = grid.grid(PER_PAGE, TILE.0, TILE.1, 4);
+        let Areas { tiles: places, buttons: strip, .. } = Areas::of(cx);
         self.tiles = places.into_iter().zip(self.page * PER_PAGE..self.levels.len()).collect();
         let is_pointed_at =
             |rect: Rect| cx.ui.shown_focus().map_or(rect.contains(input.pointer.position), |at| at == rect);
@@ -98,8 +114,8 @@ impl Screen for Chooser {
         }
     }
 
-    fn draw(&mut self, canvas: &mut Canvas, _: &Context) {
-        let [mut title, _, mut caption, _] = areas(canvas.bounds());
+    fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
+        let Areas { mut title, mut caption, .. } = Areas::of(cx);
         canvas.clear(look::BLUE);
         look::write_in(canvas, "*** SAND FALL PUZZLES ***", title.cut_top(16), look::YELLOW);
         let stars = format!("{} of {} stars", self.stars(), 3 * self.levels.len());
@@ -118,7 +134,7 @@ impl Screen for Chooser {
             look::write_in(
                 canvas,
                 &number,
-                rect.cut_top(14).moved(0, 1),
+                rect.cut_top(rect.h / 2 + 2).moved(0, 1),
                 if is_next { look::BLUE } else { look::WHITE },
             );
             if is_next {
@@ -126,6 +142,10 @@ impl Screen for Chooser {
             }
             draw_stars(canvas, rect.moved(0, -2), self.levels[place].1, 1, look::BLACK);
         }
+    }
+
+    fn link(&self) -> Option<Link> {
+        Some(Link::to("puzzle"))
     }
 
     fn layout(&self) -> Layout {

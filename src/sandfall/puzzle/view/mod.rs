@@ -4,6 +4,7 @@ mod board;
 mod camera;
 mod captions;
 mod chooser;
+mod controls;
 mod pen;
 mod play;
 mod stars;

@@ -34,6 +34,7 @@ pub struct Pen {
     is_shown: bool,
     stroke: Option<Stroke>,
     is_by_keys: bool,
+    is_by_finger: bool,
     /// For how many steps a finger has stayed on its first cell.
     rested: u32,
 }
@@ -46,11 +47,12 @@ impl Pen {
         }
         self.follow_pointer(input, camera);
         self.follow_keys(input, camera, size);
+        self.is_by_finger = input.pointer.is_touch && !self.is_by_keys;
         let stroke = self.stroke.as_mut()?;
         stroke.to = self.cell;
         if self.rested >= AIMING_STEPS {
             stroke.from = self.cell;
-        } else if input.pointer.is_touch && !self.is_by_keys && stroke.from == stroke.to {
+        } else if self.is_by_finger && stroke.from == stroke.to {
             self.rested += 1;
         }
         let button = if stroke.takes_back { input.pointer.right } else { input.pointer.left };
@@ -93,6 +95,11 @@ impl Pen {
 
     pub fn cursor(&self) -> Option<Cell> {
         self.is_shown.then_some(self.cell)
+    }
+
+    /// Whether a stroke is under way that cannot be the start of a pinch.
+    pub fn is_surely_drawing(&self) -> bool {
+        self.stroke.is_some() && !self.is_by_finger
     }
 
     pub fn stroke(&self) -> Option<Stroke> {

@@ -5,16 +5,17 @@ use serde_json::{Value, json};
 use super::board::{Board, Trails};
 use super::camera::Camera;
 use super::captions;
+use super::controls::{self, Action, Controls, Phase};
 use super::pen::{Pen, Stroke};
 use super::stars::draw_stars;
 use crate::sandfall::font::{self, GLYPH};
-use crate::sandfall::look::{self, BUTTON_HEIGHT, Buttons, Keycap, LINE};
+use crate::sandfall::look::{self, Buttons, LINE};
 use crate::sandfall::puzzle::autosave::Autosave;
 use crate::sandfall::puzzle::campaign::{Puzzle, campaign};
 use crate::sandfall::puzzle::progress::Progress;
 use crate::sandfall::puzzle::sketch::{Marks, Sketch, Tool};
 use crate::sandfall::puzzle::trial::{Trial, Verdict};
-use crate::shell::app::{Context, Input, Key, Layout, Link, Occasion, Screen};
+use crate::shell::app::{Context, Input, Layout, Link, Occasion, Screen};
 use crate::shell::assets::WatchedFile;
 use crate::shell::ui::{Canvas, Rect};
 
@@ -22,20 +23,6 @@ const FAST_FRAMES_PER_STEP: u32 = 3;
 const HEADER_HEIGHT: i32 = 12;
 /// A level's own hint, then half of its solution, then all of it.
 const HINTS: usize = 3;
-
-#[derive(Clone, Copy)]
-enum Action {
-    Leave,
-    Undo,
-    Redo,
-    Clear,
-    Hint,
-    Step,
-    Fast,
-    Run,
-    Retry,
-    Next,
-}
 
 pub struct Play {
     puzzle: Puzzle,
@@ -49,6 +36,8 @@ pub struct Play {
     is_fast: bool,
     /// A bot has none: its marks are not kept, and its win earns nothing.
     autosave: Option<Autosave>,
+    /// The most that a win in this level has earned.
+    stars: u8,
     hints: usize,
     pen: Pen,
     camera: Camera,
@@ -61,15 +50,17 @@ impl Play {
 
     pub fn new(puzzle: Puzzle) -> Self {
         let trial = Trial::new(puzzle.level.clone(), &Marks::new());
-        let (file, sketch, trails, is_running, is_fast, hints, pen, camera, buttons) = Default::default();
-        Self { puzzle, file, sketch, trial, trails, is_running, is_fast, autosave: None, hints, pen, camera, buttons }
+        let (file, sketch, trails, is_running, is_fast, autosave, stars, hints, pen, camera, buttons) =
+            Default::default();
+        Self { puzzle, file, sketch, trial, trails, is_running, is_fast, autosave, stars, hints, pen, camera, buttons }
     }
 
     /// For a player, with the marks that they last left in this level.
     pub fn resumed(puzzle: Puzzle, cx: &mut Context) -> Self {
         puzzle.level.warnings.iter().for_each(|warning| cx.toast(warning));
         let (autosave, sketch) = Autosave::resume(&puzzle, &mut cx.storage);
-        let mut play = Self { autosave: Some(autosave), sketch, ..Self::new(puzzle) };
+        let stars = puzzle.number.map_or(0, |_| cx.load::<Progress>().stars(&puzzle.level.name));
+        let mut play = Self { autosave: Some(autosave), sketch, stars, ..Self::new(puzzle) };
         play.rewind();
         play
     }
@@ -108,34 +99,19 @@ impl Play {
         }
     }
 
-    fn choices(&self) -> Vec<(Keycap, Action)> {
-        let keyed = |label: &str, key: char| Keycap::new(label).key(Key::Char(key));
-        let main = |label: &str| Keycap::new(label).key(Key::Enter).lit(true);
-        let leave = (Keycap::new("Menu").key(Key::Escape), Action::Leave);
-        if self.has_won() {
-            return vec![
-                leave,
-                (keyed("Hint", 'h'), Action::Hint),
-                (keyed("Retry", 'r'), Action::Retry),
-                (main("Next"), Action::Next),
-            ];
+    fn phase(&self) -> Phase {
+        match self.trial.verdict() {
+            Some(Verdict::Won) => Phase::Won,
+            None if !self.is_running => Phase::Drawing,
+            _ => Phase::UnderWay,
         }
-        let is_under_way = self.is_running || self.trial.verdict().is_some();
-        vec![
-            leave,
-            (keyed("Undo", 'z').enabled(self.sketch.can_undo()), Action::Undo),
-            (keyed("Clear", 'c').enabled(!self.sketch.marks().is_empty()), Action::Clear),
-            (keyed("Hint", 'h'), Action::Hint),
-            (Keycap::new("Step"), Action::Step),
-            (keyed("Fast", 'f').lit(self.is_fast), Action::Fast),
-            if is_under_way { (main("Retry"), Action::Retry) } else { (main("Run"), Action::Run) },
-        ]
     }
 
     fn act(&mut self, action: Action, cx: &mut Context) {
         match action {
             Action::Leave => self.leave_for(None, cx),
             Action::Next => self.leave_for(self.puzzle.number.map(|number| number + 1), cx),
+            Action::Share => self.puzzle.share(cx),
             Action::Undo => self.sketch.undo(),
             Action::Redo => self.sketch.redo(),
             Action::Clear => _ = self.sketch.set(Marks::new()),
@@ -176,14 +152,12 @@ impl Play {
         self.sketch.with_stroke(level, tool, stroke.cells())
     }
 
+    /// Nothing changes until a stroke is finished, since it may be the start of a pinch.
     fn use_pen(&mut self, input: &Input, cx: &mut Context) {
-        let finished = self.pen.update(input, &mut self.camera, self.puzzle.level.size());
-        if let Some(stroke) = finished {
+        if let Some(stroke) = self.pen.update(input, &mut self.camera, self.puzzle.level.size()) {
             let (marks, is_short) = self.after(stroke);
             let has_changed = self.sketch.set(marks);
             cx.play(if has_changed && !is_short { "place" } else { "deny" });
-        }
-        if finished.is_some() || (self.pen.stroke().is_some() && self.trial.fall().frames() > 0) {
             self.rewind();
         }
     }
@@ -217,32 +191,34 @@ impl Play {
         cups.filter(|(tally, cup)| tally.shortfall(cup).is_none()).count()
     }
 
-    fn keep_stars(&self, cx: &mut Context) {
+    fn keep_stars(&mut self, cx: &mut Context) {
+        let level = &self.puzzle.level;
+        self.stars = self.stars.max(level.stars(self.sketch.marks().len()));
         if self.autosave.is_some() && self.puzzle.number.is_some() {
-            let (level, mut progress) = (&self.puzzle.level, cx.load::<Progress>());
-            progress.record(&level.name, level.stars(self.sketch.marks().len()));
+            let mut progress = cx.load::<Progress>();
+            progress.record(&level.name, self.stars);
             cx.store(&progress);
         }
     }
 
     /// The header, the level, the text and the buttons.
-    fn areas(&self, canvas: Rect) -> [Rect; 4] {
+    fn areas(&self, cx: &Context) -> [Rect; 4] {
         // On an upright screen the words and the buttons stay near the level.
-        let mut bounds = canvas.centred(canvas.w, canvas.h.min(canvas.w));
+        let (canvas, strip) = (cx.bounds(), controls::height(cx));
+        let mut bounds = canvas.centred(canvas.w, canvas.h.min(canvas.w + strip));
         let (level, columns) = (&self.puzzle.level, ((bounds.w - 4) / GLYPH) as usize);
         let lines = [&level.text, &level.hint].map(|text| font::wrap(text, columns).len() as i32);
-        let (header, buttons) =
-            (bounds.cut_top(HEADER_HEIGHT), bounds.cut_bottom(canvas.button_height(BUTTON_HEIGHT) + 4).inset(2));
+        let (header, buttons) = (bounds.cut_top(HEADER_HEIGHT), bounds.cut_bottom(strip));
         let text = bounds.cut_bottom(lines[0].max(lines[1]).clamp(2, 5) * LINE + 2);
         [header, bounds, Rect { x: 2, w: text.w - 4, ..text }, buttons]
     }
 
-    fn draw_words(&self, canvas: &mut Canvas, used: usize) {
-        let ([mut header, _, mut text, _], level) = (self.areas(canvas.bounds()), &self.puzzle.level);
+    fn draw_words(&self, canvas: &mut Canvas, used: usize, cx: &Context) {
+        let ([mut header, _, mut text, _], level) = (self.areas(cx), &self.puzzle.level);
         canvas.rect(Rect { y: 0, h: header.bottom(), ..header }, look::BLACK);
         canvas.rect(Rect { y: text.y, ..canvas.bounds() }, look::BLACK);
         let number = self.puzzle.number.map_or(String::new(), |number| format!("{number}. "));
-        draw_stars(canvas, header.cut_right(30), level.stars(used), 1, look::BLUE);
+        draw_stars(canvas, header.cut_right(30), self.stars, 1, look::BLUE);
         let ink = format!("Ink {}/{}", level.ink - used, level.ink);
         let colour = if used < level.ink { look::WHITE } else { look::PINK };
         look::write(canvas, &ink, header.cut_right(look::text_width(&ink) + 2).x, header.y + 2, colour);
@@ -271,30 +247,33 @@ impl Screen for Play {
             take_files(input, cx);
         }
         self.reload(cx);
-        let [_, mut room, _, strip] = self.areas(cx.bounds());
+        let [_, mut room, _, strip] = self.areas(cx);
         // The labels of spouts and cups stand a little outside the level.
         room.cut_top(LINE + 1);
         room.cut_bottom(LINE / 2);
         self.camera.update(room, self.puzzle.level.size(), input);
         self.buttons.clear();
-        let choices = self.choices();
-        if let Some(action) = self.buttons.row(strip, &choices, input, cx).or_else(|| shortcut(input)) {
+        let controls = Controls { phase: self.phase(), sketch: &self.sketch, is_fast: self.is_fast };
+        if let Some(action) = controls.ask(strip, &mut self.buttons, input, cx) {
             self.act(action, cx);
         }
         self.use_pen(input, cx);
         let is_due = (cx.steps() + 1).is_multiple_of(Self::STEPS_PER_FRAME.into());
         let frames = if self.is_fast { FAST_FRAMES_PER_STEP } else { is_due.into() };
-        (0..frames * u32::from(self.is_running)).for_each(|_| self.advance(cx));
+        // A verdict would cut a stroke short, so the run waits for it.
+        (0..frames * u32::from(self.is_running && self.pen.stroke().is_none())).for_each(|_| self.advance(cx));
     }
 
-    fn draw(&mut self, canvas: &mut Canvas, _: &Context) {
+    fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
         let level = &self.puzzle.level;
         let marks = self.pen.stroke().map_or_else(|| self.sketch.marks().clone(), |stroke| self.after(stroke).0);
         let shown = (level.solution.len() * self.hints.saturating_sub(1)).div_ceil(HINTS - 1);
-        let (camera, trial, trails, cursor) = (&self.camera, &self.trial, &self.trails, self.pen.cursor());
+        let rewound = self.pen.is_surely_drawing().then(|| Trial::new(level.clone(), &marks));
+        let trial = rewound.as_ref().unwrap_or(&self.trial);
+        let (camera, trails, cursor) = (&self.camera, &self.trails, self.pen.cursor());
         canvas.clear(look::BLACK);
         Board { level, camera, marks: &marks, trial, trails, ghosts: &level.solution[..shown], cursor }.draw(canvas);
-        self.draw_words(canvas, marks.len());
+        self.draw_words(canvas, marks.len(), cx);
     }
 
     fn draw_over(&mut self, canvas: &mut Canvas, _: &Context) {
@@ -303,8 +282,12 @@ impl Screen for Play {
 
     fn autosave(&mut self, _: Occasion, cx: &mut Context) {
         if let Some(autosave) = &mut self.autosave {
-            autosave.run(&self.puzzle, self.sketch.marks(), &mut cx.storage);
+            autosave.run(&self.puzzle, &self.sketch, &mut cx.storage);
         }
+    }
+
+    fn link(&self) -> Option<Link> {
+        Some(self.puzzle.link())
     }
 
     fn layout(&self) -> Layout {
@@ -317,7 +300,7 @@ impl Screen for Play {
             "screen": "puzzle", "level": self.puzzle.number, "name": self.puzzle.level.name,
             "marks": self.sketch.marks(), "frames": self.trial.fall().frames(), "cups": self.trial.tallies(),
             "won": self.trial.verdict().map(|verdict| verdict == Verdict::Won),
-            "corner": [first.x, first.y], "cell": first.w,
+            "corner": [first.x, first.y], "cell": first.w, "earned": self.stars,
         })
     }
 }
@@ -333,16 +316,4 @@ pub fn take_files(input: &Input, cx: &mut Context) {
             Err(problem) => cx.toast(problem),
         }
     }
-}
-
-/// The keys that no button answers to.
-fn shortcut(input: &Input) -> Option<Action> {
-    let is_struck = |key: char| input.repeated(Key::Char(key));
-    let keys = [
-        (is_struck('y') || (is_struck('z') && input.ctrl && input.shift), Action::Redo),
-        (is_struck('z') && input.ctrl, Action::Undo),
-        (is_struck('s'), Action::Step),
-        (is_struck('r'), Action::Retry),
-    ];
-    keys.into_iter().find_map(|(is_struck, action)| is_struck.then_some(action))
 }

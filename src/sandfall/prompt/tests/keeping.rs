@@ -1,36 +1,13 @@
 //! No way of leaving loses what was typed and drawn.
 
 use sandcastle_engine::Vec2;
-use serde_json::{Value, json};
+use serde_json::json;
 
+use super::{contents, png, type_text, typed, visit};
 use crate::platform::{Application, Store};
 use crate::sandfall::font::Font;
-use crate::shell::app::{App, Event, Key, Link};
+use crate::shell::app::{App, Key};
 use crate::shell::storage::MemoryStore;
-
-fn visit(store: &MemoryStore, text: Option<&str>) -> App {
-    App::following(store, &Link { mode: "fall".to_owned(), text: text.map(str::to_owned), ..Link::default() })
-}
-
-fn type_text(app: &mut App, text: &str) {
-    app.event(Event::Text(text.to_owned()));
-    app.step();
-}
-
-fn typed(app: &App) -> Value {
-    app.status()["typed"].take()
-}
-
-/// The words that are yet to drop, the ledges and the grains.
-fn contents(app: &App) -> Value {
-    let status = app.status();
-    json!([status["typed"], status["fixed"], status["moving"].as_u64().unwrap() + status["resting"].as_u64().unwrap()])
-}
-
-fn png(app: &mut App) -> image::RgbImage {
-    app.click_each(&["File", "PNG", "Back"]);
-    image::load_from_memory(&app.cx.last_offered).unwrap().into_rgb8()
-}
 
 /// Every character is a square.
 fn rom() -> Vec<u8> {
