@@ -73,6 +73,9 @@ pub struct Arguments {
     /// Play with no window, and write the battle (.gif) or six pictures of it (.png)
     #[arg(long, value_name = "FILE", value_parser = file_ending_in(&["gif", "png"]))]
     out: Option<PathBuf>,
+
+    #[command(flatten)]
+    framing: siege_film::Framing,
 }
 
 pub fn main(arguments: Arguments, assets: Assets) -> Outcome {
@@ -105,7 +108,8 @@ pub fn main(arguments: Arguments, assets: Assets) -> Outcome {
     warn_of_unplayed_moves(&battle, arguments.shot.len());
     if let Some((out, start)) = filming {
         let aftermath = battle.outcome().map_or(0, |_| AFTERMATH_STEPS);
-        siege_film::write(&out, Spectator::new(&assets, &level, start), battle.steps() + aftermath)?;
+        let spectator = Spectator::new(&assets, &level, start, arguments.framing.view)?;
+        siege_film::write(&out, spectator, &arguments.framing, battle.steps() + aftermath)?;
     }
     let name = arguments.number().map_or_else(|| arguments.level.to_string_lossy().into(), Into::into);
     let report = Report::new(name, &level, &battle, &times);
@@ -137,7 +141,8 @@ fn play(arguments: &Arguments, setup: Setup, assets: Assets) -> Outcome {
     let mut cx = Context::live(assets, ROUTES);
     let seed = if arguments.is_skirmish() && arguments.seed.is_none() { siege::fresh_seed(&cx) } else { setup.seed };
     let source = Source::open(arguments.origin(seed), &cx.assets)?;
-    let difficulty = arguments.difficulty.unwrap_or_else(|| cx.load::<siege::Progress>().difficulty);
+    let difficulty =
+        arguments.difficulty.unwrap_or_else(|| siege::Progress::setup_for(&source.origin, &mut cx).difficulty);
     let screen = BattleScreen::new(source, Setup { difficulty, seed, ..setup }, &cx);
     Ok(platform::play(App::new(cx, Box::new(screen)))?)
 }

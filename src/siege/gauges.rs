@@ -1,38 +1,72 @@
-//! What the top of the screen tells: the kings' health, the wind, the time left, and a chart of the whole field.
+//! What the top of the screen tells: the kings' health, the wind, the time left, the flood, and a chart of the whole field.
 
 use sandcastle_engine::{Material, STEPS_PER_SECOND, Vec2, World};
 
 use super::art::{self, colour_of, draw_bar};
-use super::rules::{Battle, Role, Side};
+use super::rules::{Battle, Player, Role, Side};
 use super::stage::Camera;
 use crate::shell::assets::Assets;
 use crate::shell::ui::palette::{self, INK, MIST, WHITE, fade};
-use crate::shell::ui::{Canvas, Rect, Stance, Text};
+use crate::shell::ui::{Canvas, Colour, Rect, Stance, Text};
 
 pub const GAUGES_SIZE: (i32, i32) = (216, 22);
 const LARGEST_CHART: (i32, i32) = (132, 30);
 /// The clock shows from this many seconds before the end.
 const HURRY_SECONDS: u64 = 60;
+/// A king is warned this long before a flood closes over him.
+pub const FLOOD_ALARM_SECONDS: u64 = 45;
 
 pub fn draw_gauges(canvas: &mut Canvas, assets: &Assets, battle: &Battle, rect: Rect) {
     canvas.panel(rect);
     let (middle, y) = rect.centre();
     for side in Side::BOTH {
-        let outward = -side.facing() as i32;
+        let outward = -battle.facing(side) as i32;
         let health = battle.pieces().king(side).map_or(0.0, |king| king.health);
         let portrait = assets.sprite(&format!("siege_icons/{}_king", side.name()));
-        let stance = Stance::default().flip(side == Side::Red).tint(fade(INK, if health > 0.0 { 0.0 } else { 0.7 }));
+        let stance = Stance::default().flip(outward > 0).tint(fade(INK, if health > 0.0 { 0.0 } else { 0.7 }));
         canvas.sprite(&portrait, middle + outward * (rect.w / 2 - 12), y, stance);
         let bar = Rect::new(middle + outward * 62, y, 0, 0).centred(48, 6);
         draw_bar(canvas, bar, health, art::team(side).0[2]);
+        draw_time_afloat(canvas, assets, battle, side, bar.centre().0 + outward * 20, rect.bottom() + 4);
     }
     draw_wind(canvas, assets, battle, middle, y);
-
-    let seconds = battle.steps_left().div_ceil(STEPS_PER_SECOND.into());
-    if seconds <= HURRY_SECONDS && battle.outcome().is_none() {
-        let style = Text::new(if seconds <= 10 { palette::ROSE } else { WHITE }).outline(INK).centred();
-        canvas.text(&format!("{seconds} s left"), middle, rect.bottom() + 3, style);
+    if let Some((text, colour)) = notice(battle).filter(|_| battle.outcome().is_none()) {
+        canvas.text(&text, middle, rect.bottom() + 4, Text::new(colour).outline(INK).centred());
     }
+}
+
+/// The most pressing of what is on its way.
+fn notice(battle: &Battle) -> Option<(String, Colour)> {
+    let seconds = seconds_in(battle.steps_left());
+    match battle.flood().map(|tide| seconds_in(tide.steps_until_start)) {
+        _ if seconds <= HURRY_SECONDS && battle.turn().is_none() => {
+            Some((format!("{seconds} s left"), if seconds <= 10 { palette::ROSE } else { WHITE }))
+        }
+        Some(0) => Some(("water rising".to_owned(), palette::CYAN)),
+        Some(seconds) => Some((format!("flood in {}", clock(seconds)), palette::CYAN)),
+        None => {
+            let is_played = battle.setup().players[Side::Blue.index()] == Player::Human;
+            battle.ranging().filter(|_| is_played).map(|_| ("the enemy is finding the range".to_owned(), palette::MIST))
+        }
+    }
+}
+
+/// How long a king has until a rising flood is over his mouth.
+fn draw_time_afloat(canvas: &mut Canvas, assets: &Assets, battle: &Battle, side: Side, x: i32, y: i32) {
+    let is_rising = battle.outcome().is_none() && battle.flood().is_some_and(|tide| tide.steps_until_start == 0);
+    if let Some(seconds) = battle.steps_until_flooded(side).filter(|_| is_rising).map(seconds_in) {
+        let colour = if seconds <= FLOOD_ALARM_SECONDS { palette::ROSE } else { palette::CYAN };
+        canvas.sprite(&assets.sprite("siege_icons/drop"), x - 14, y + 3, Stance::default());
+        canvas.text(&clock(seconds), x - 7, y, Text::new(colour).outline(INK));
+    }
+}
+
+fn seconds_in(steps: u64) -> u64 {
+    steps.div_ceil(STEPS_PER_SECOND.into())
+}
+
+fn clock(seconds: u64) -> String {
+    format!("{}:{:02}", seconds / 60, seconds % 60)
 }
 
 /// Up to four arrowheads light up on the side that the wind blows to, and a glint runs along them.
@@ -105,10 +139,14 @@ impl Chart {
             canvas.rect(mark(figure.position, 1 + i32::from(is_king), 2), art::team(figure.side).0[1]);
             canvas.rect(mark(figure.position, 2 * i32::from(is_king), 1).moved(0, -2).within(rect), palette::YELLOW);
         }
+        for fighter in battle.pieces().figures.iter().filter(|figure| figure.is_fighting && battle.steps() / 8 % 2 == 1)
+        {
+            canvas.rect(mark(fighter.position, 3, 3), WHITE);
+        }
         battle.pieces().shots.iter().for_each(|flight| canvas.rect(mark(flight.position, 2, 2), INK));
 
         let view = camera.view();
-        let left = (-camera.to_canvas(Vec2::ZERO).x / self.scale) as i32;
+        let left = (-camera.to_canvas(Vec2::ZERO).x / camera.zoom() / self.scale) as i32;
         let seen = Rect { x: rect.x + left, w: (view.width as f32 / self.scale).ceil() as i32, ..rect }.within(rect);
         canvas.rect(Rect { w: seen.x - rect.x, ..rect }, fade(INK, 0.3));
         canvas.rect(Rect { x: seen.right(), w: rect.right() - seen.right(), ..rect }, fade(INK, 0.3));

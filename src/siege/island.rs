@@ -7,22 +7,21 @@ use crate::shell::assets::Assets;
 use crate::shell::ui::palette::{self, MIST, SEA, SKIN, TAN, mix};
 use crate::shell::ui::{Canvas, Colour, Rect, Stance};
 
-/// Two tones of ground and what stands on it: meadow, desert, forest and snow.
-const COUNTRIES: [([Colour; 2], [&str; 3]); 4] = [
+/// Two tones of ground and what stands on it: meadow, desert, forest, snow and heath.
+const COUNTRIES: [([Colour; 2], [&str; 3]); 5] = [
     ([[124, 194, 76, 255], [110, 180, 68, 255]], ["oak", "oak", "pine"]),
     ([[226, 190, 124, 255], [216, 174, 110, 255]], ["dune", "dune", "palm"]),
     ([[88, 160, 100, 255], [76, 146, 94, 255]], ["pine", "pine", "oak"]),
     ([[232, 240, 252, 255], [208, 220, 244, 255]], ["pine", "mountain", "pine"]),
+    ([[176, 184, 84, 255], [162, 170, 78, 255]], ["maple", "maple", "oak"]),
 ];
-/// The country of each level, to match its sky.
-const ROUTE: [usize; 12] = [0, 0, 0, 0, 0, 2, 1, 2, 3, 2, 0, 1];
 const SHALLOWS: Colour = [70, 136, 176, 255];
 /// The lie of the land is worked out for squares of this side, which is quick and suits a map.
 const GRAIN: i32 = 2;
 
-/// The land reaches about `reach` pixels from the road through `stops`.
-pub fn paint_island(bounds: Rect, stops: &[Vec2], reach: f32, assets: &Assets) -> Canvas {
-    let island = Island { stops, reach };
+/// The land reaches about `reach` pixels from the road through `stops`. The country round each suits its level's sky.
+pub fn paint_island(bounds: Rect, stops: &[Vec2], skies: &[&str], reach: f32, assets: &Assets) -> Canvas {
+    let island = Island { stops, countries: skies.iter().map(|sky| country_under(sky)).collect(), reach };
     let mut canvas = Canvas::new(bounds.w, bounds.h);
     for y in (0..bounds.h).step_by(GRAIN as usize) {
         for x in (0..bounds.w).step_by(GRAIN as usize) {
@@ -38,6 +37,16 @@ pub fn paint_island(bounds: Rect, stops: &[Vec2], reach: f32, assets: &Assets) -
     canvas
 }
 
+fn country_under(sky: &str) -> usize {
+    match sky {
+        "desert" => 1,
+        "night" | "storm" => 2,
+        "winter" => 3,
+        "dusk" => 4,
+        _ => 0,
+    }
+}
+
 /// It meanders, and meets both of its ends.
 fn road(from: Vec2, to: Vec2) -> impl Iterator<Item = Vec2> {
     let (way, points) = (to - from, (to - from).length() as i32);
@@ -49,16 +58,18 @@ fn road(from: Vec2, to: Vec2) -> impl Iterator<Item = Vec2> {
 
 struct Island<'a> {
     stops: &'a [Vec2],
+    /// By stop.
+    countries: Vec<usize>,
     reach: f32,
 }
 
 impl Island<'_> {
-    /// How far a point is from the road, and how far along it, from 0 to 1.
+    /// How far a point is from the road, and how many stops along it.
     fn locate(&self, point: Vec2) -> (f32, f32) {
         let on_each_stretch = self.stops.windows(2).enumerate().map(|(index, pair)| {
             let (way, offset) = (pair[1] - pair[0], point - pair[0]);
             let share = (offset.dot(way) / way.dot(way).max(1.0)).clamp(0.0, 1.0);
-            ((offset - way * share).length(), (index as f32 + share + 0.5) / self.stops.len() as f32)
+            ((offset - way * share).length(), index as f32 + share)
         });
         on_each_stretch.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default()
     }
@@ -67,7 +78,7 @@ impl Island<'_> {
     fn survey(&self, point: Vec2) -> (f32, usize) {
         let warp = |salt| (patches(point / 34.0, salt) - 0.5) * 34.0 + (patches(point / 9.0, salt) - 0.5) * 8.0;
         let (distance, along) = self.locate(point + Vec2::new(warp(50), warp(51)));
-        (self.reach - distance, ROUTE[((along * ROUTE.len() as f32) as usize).min(ROUTE.len() - 1)])
+        (self.reach - distance, self.countries[along.round() as usize])
     }
 
     fn ground(&self, point: Vec2) -> Colour {
@@ -86,8 +97,8 @@ impl Island<'_> {
     /// Woods and mountains away from the road and the castles, and a few things at sea. Row by row, so near covers far.
     fn scatter(&self, canvas: &mut Canvas, assets: &Assets) {
         let mut sights = ["ship", "serpent", "ship"].into_iter();
-        let mut last_sight = Vec2::new(-99.0, -99.0);
-        for (row, column) in (0..canvas.height() / 7).flat_map(|row| (0..140).map(move |column| (row, column))) {
+        let (mut last_sight, columns) = (Vec2::new(-99.0, -99.0), canvas.width() / 7);
+        for (row, column) in (0..canvas.height() / 7).flat_map(|row| (0..columns).map(move |column| (row, column))) {
             let rng = |salt| chance(row * 997 + column, salt);
             let point = Vec2::new(column as f32 + rng(1), row as f32 + rng(2) * 0.5) * 7.0;
             let (inland, country) = self.survey(point);

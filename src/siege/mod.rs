@@ -2,6 +2,7 @@
 
 mod art;
 mod battle;
+mod difficulty;
 mod gauges;
 mod island;
 pub mod kit;
@@ -20,7 +21,7 @@ pub use battle::BattleScreen;
 pub use progress::Progress;
 pub use rules::{Battle, CAMPAIGN_LEVELS, Difficulty, Harm, Level, Player, SavedSiege, Setup, Side, Tuning};
 pub use rules::{Ending, ScriptedShot, ShotRecord};
-pub use source::{Origin, Source};
+pub use source::{Origin, Source, fresh_seed};
 pub use spectator::Spectator;
 pub use title::TitleScreen;
 
@@ -31,19 +32,12 @@ const DEMO_STEPS: u32 = 16 * sandcastle_engine::STEPS_PER_SECOND;
 
 /// A battle, or the campaign's map if the link names none.
 pub fn open(link: &Link, cx: &mut Context) -> Result<Box<dyn Screen>, String> {
-    let origin = match link.level.as_deref() {
-        None => return Ok(Box::new(map::MapScreen::new(cx))),
-        Some(name) if name.eq_ignore_ascii_case("skirmish") => Origin::Skirmish { seed: fresh_seed(cx) },
-        Some(name) => Origin::Campaign(name.parse().map_err(|_| format!("There is no level \"{name}\"."))?),
-    };
-    let setup = cx.load::<Progress>().setup();
+    let Some(origin) = Origin::of_link(link, cx)? else { return Ok(Box::new(map::MapScreen::new(cx))) };
+    let mut setup = Progress::setup_for(&origin, cx);
+    if link.level.as_deref().is_some_and(|name| name.eq_ignore_ascii_case(Origin::DUEL)) {
+        setup.players = [Player::Human; 2];
+    }
     Ok(Box::new(BattleScreen::new(Source::open(origin, &cx.assets)?, setup, cx)))
-}
-
-/// From the clock for a player, and always the same for a test or a recording.
-pub fn fresh_seed(cx: &Context) -> u64 {
-    let now = web_time::SystemTime::now().duration_since(web_time::UNIX_EPOCH);
-    now.ok().filter(|_| cx.is_live()).map_or(0, |time| time.as_millis() as u64)
 }
 
 /// The game with no window, in which the bot plays both sides.

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::rules::{CAMPAIGN_LEVELS, Difficulty, Setup};
+use super::source::{Origin, fresh_seed};
 use crate::shell::app::{Context, Stored};
-use crate::shell::ui::{Button, Rect};
 
 pub const MOST_STARS: u32 = 3;
 
@@ -15,7 +15,16 @@ pub const MOST_STARS: u32 = 3;
 pub struct Progress {
     /// The best result in each level that has been won, by its number.
     stars: BTreeMap<u32, u32>,
-    pub difficulty: Difficulty,
+    difficulty: Difficulty,
+    /// The first release had one choice for both.
+    skirmish_difficulty: Option<Difficulty>,
+}
+
+/// Each has a difficulty of its own. A level from a file or a link has the campaign's.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Mode {
+    Campaign,
+    Skirmish,
 }
 
 impl Stored for Progress {
@@ -46,21 +55,25 @@ impl Progress {
         (1..=CAMPAIGN_LEVELS).find(|&level| self.stars(level) == 0)
     }
 
-    /// For the player against the bot.
-    pub fn setup(&self) -> Setup {
-        Setup { difficulty: self.difficulty, ..Setup::default() }
+    pub fn difficulty(&self, mode: Mode) -> Difficulty {
+        self.skirmish_difficulty.filter(|_| mode == Mode::Skirmish).unwrap_or(self.difficulty)
     }
 
-    /// A row of buttons. A choice is kept at once.
-    pub fn offer_difficulties(&mut self, mut row: Rect, cx: &mut Context) {
-        let width = (row.w + 2) / 3;
-        for (difficulty, label) in Difficulty::ALL.into_iter().zip(["Easy", "Normal", "Hard"]) {
-            let rect = Rect { w: width - 2, ..row.cut_left(width) };
-            if cx.ui.press(Button::new(rect, label).selected(difficulty == self.difficulty)) {
-                *self = Self { difficulty, ..cx.load() };
-                cx.store(self);
-            }
+    /// Keeps a choice at once, and leaves the other mode's as it is.
+    pub fn choose(&mut self, mode: Mode, difficulty: Difficulty, cx: &mut Context) {
+        *self = cx.load();
+        self.skirmish_difficulty = Some(self.difficulty(Mode::Skirmish));
+        match mode {
+            Mode::Campaign => self.difficulty = difficulty,
+            Mode::Skirmish => self.skirmish_difficulty = Some(difficulty),
         }
+        cx.store(self);
+    }
+
+    /// For the player against the bot, at the difficulty that was last chosen for this kind of battle.
+    pub fn setup_for(origin: &Origin, cx: &mut Context) -> Setup {
+        let mode = if matches!(origin, Origin::Skirmish { .. }) { Mode::Skirmish } else { Mode::Campaign };
+        Setup { difficulty: cx.load::<Self>().difficulty(mode), seed: fresh_seed(cx), ..Setup::default() }
     }
 }
 
@@ -72,7 +85,8 @@ mod tests {
     fn version_1_progress_still_loads() {
         let fixture: serde_json::Value = serde_json::from_str(include_str!("tests/campaign-v1.json")).unwrap();
         let progress: Progress = serde_json::from_value(fixture["data"].clone()).unwrap();
-        assert_eq!(progress, Progress { stars: [(1, 3), (2, 1), (4, 2)].into(), difficulty: Difficulty::Hard });
+        assert_eq!(progress.stars, [(1, 3), (2, 1), (4, 2)].into());
+        assert_eq!([Mode::Campaign, Mode::Skirmish].map(|mode| progress.difficulty(mode)), [Difficulty::Hard; 2]);
         assert_eq!((progress.total_stars(), progress.next_level()), (6, Some(3)));
     }
 

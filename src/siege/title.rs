@@ -3,13 +3,14 @@
 use serde_json::{Value, json};
 
 use super::battle::BattleScreen;
+use super::difficulty;
 use super::logo::draw_logo;
 use super::map::MapScreen;
-use super::progress::Progress;
+use super::progress::{Mode, Progress};
 use super::rules::{Battle, Difficulty, Player, Setup, Tuning};
-use super::source::Origin;
+use super::source::{Origin, fresh_seed};
 use super::stage::Stage;
-use crate::shell::app::{Context, Input, Key, Screen};
+use crate::shell::app::{Context, Input, Key, Link, Screen};
 use crate::shell::ui::palette::{self, INK, WHITE};
 use crate::shell::ui::{Button, Canvas, Rect, Text};
 
@@ -23,6 +24,7 @@ const OTHER_MODES: [(&str, &str); 3] = [("Puzzles", "puzzle"), ("Sand Fall", "fa
 #[derive(Clone, Copy, PartialEq)]
 enum Dialog {
     None,
+    Difficulty,
     Skirmish,
     Settings,
 }
@@ -69,7 +71,7 @@ impl TitleScreen {
         cx.ui.menu();
         let bounds = cx.bounds();
         let (is_upright, is_short) = (bounds.h > bounds.w, bounds.h < 280);
-        let height = bounds.button_height(24);
+        let height = cx.ui.target_height(24);
         let top = logo_top(bounds) + if is_short { 48 } else { 80 };
         let mut rows = Rect::new(0, top, bounds.w, 0).centred(150, 0);
         let icon = cx.assets.sprite("siege_icons/catapult");
@@ -103,29 +105,44 @@ impl TitleScreen {
         }
     }
 
-    /// A new player has nothing to choose on the map.
-    fn start_campaign(&self, cx: &mut Context) {
+    /// A new player has nothing to choose on the map, but is asked how hard a fight to have.
+    fn start_campaign(&mut self, cx: &mut Context) {
         match self.progress.total_stars() {
-            0 => BattleScreen::go(Origin::Campaign(1), self.progress.setup(), cx),
+            0 => self.dialog = Dialog::Difficulty,
             _ => MapScreen::go(cx),
         }
     }
 
+    fn difficulty_dialog(&mut self, cx: &mut Context) {
+        match difficulty::ask(self.progress.difficulty(Mode::Campaign), cx) {
+            Some(Some(difficulty)) => {
+                self.progress.choose(Mode::Campaign, difficulty, cx);
+                BattleScreen::go(Origin::Campaign(1), cx);
+            }
+            Some(None) => self.dialog = Dialog::None,
+            None => {}
+        }
+    }
+
     fn skirmish_dialog(&mut self, cx: &mut Context) {
-        let row = cx.bounds().button_height(26);
-        let mut inside = cx.ui.dialog("Skirmish", 210, 4 * row + 34);
-        let note = Text::new(palette::SILVER).centred();
-        cx.ui.label("New hills and new castles every time.", inside.centre().0, inside.cut_top(16).y, note);
+        let row = cx.ui.target_height(24);
+        let mut inside = cx.ui.dialog("Skirmish", 210, 4 * row + 42);
+        let (note, text) = (
+            Text::new(palette::SILVER).centred(),
+            "New hills and castles every time.\nRising water ends it in ten minutes.",
+        );
+        cx.ui.label(text, inside.centre().0, inside.cut_top(24).y, note);
         let against_bot = cx.ui.press(Button::new(inside.cut_top(row), "Against the bot").primary());
-        self.progress.offer_difficulties(inside.cut_top(row).moved(0, 2).centred(inside.w, row - 4), cx);
+        difficulty::offer_row(&mut self.progress, Mode::Skirmish, inside.cut_top(row).moved(0, 2), cx);
         inside.cut_top(10);
         let with_friend = cx.ui.button(inside.cut_top(row), "Take turns with a friend");
         if against_bot || with_friend {
-            let seed = super::fresh_seed(cx);
+            let origin = Origin::Skirmish { seed: fresh_seed(cx) };
             let players = [Player::Human, if with_friend { Player::Human } else { Player::Bot }];
-            BattleScreen::go(Origin::Skirmish { seed }, Setup { players, seed, ..self.progress.setup() }, cx);
+            let setup = Setup { players, ..Progress::setup_for(&origin, cx) };
+            BattleScreen::go_with(origin, setup, cx);
         }
-        if cx.ui.press(Button::new(inside.cut_bottom(row - 2).centred(80, row - 2), "Back").key(Key::Escape)) {
+        if cx.ui.press(Button::new(inside.cut_bottom(row).centred(80, row), "Back").key(Key::Escape)) {
             self.dialog = Dialog::None;
         }
     }
@@ -140,12 +157,13 @@ impl Screen for TitleScreen {
         self.advance_show(cx);
         self.offer_menu(cx);
         match self.dialog {
+            Dialog::Difficulty => self.difficulty_dialog(cx),
             Dialog::Skirmish => self.skirmish_dialog(cx),
             Dialog::Settings if cx.settings_dialog() => self.dialog = Dialog::None,
             Dialog::Settings | Dialog::None => {}
         }
         if let Some(file) = input.files.last() {
-            BattleScreen::go(file.into(), self.progress.setup(), cx);
+            BattleScreen::go(file.into(), cx);
         }
     }
 
@@ -163,6 +181,10 @@ impl Screen for TitleScreen {
             let style = Text::new(WHITE).outline(INK).centred();
             canvas.text("Every pixel is matter", logo.centre().0, logo.bottom() + 14, style);
         }
+    }
+
+    fn link(&self) -> Option<Link> {
+        Some(Link::default())
     }
 
     fn status(&self) -> Value {

@@ -1,5 +1,7 @@
 //! The siege, played with a real mouse.
 
+use std::time::Duration;
+
 use serde_json::Value;
 
 use crate::Game;
@@ -18,6 +20,9 @@ fn the_mouse_goes_from_the_title_to_a_won_first_level() {
     game.wait_for("a battle behind the title", |status| status["battle_steps"].as_u64() > Some(30));
     game.screenshot("siege-title");
     game.click("Campaign");
+    game.wait_for("the choice of an enemy", |status| has_widget(status, "Normal"));
+    game.screenshot("siege-difficulty");
+    game.click("Normal");
     game.wait_for("the first level", |status| status["level"] == 1 && status["app"]["in_transition"] == false);
     game.screenshot("siege-lesson");
     while let Some([from, to]) = next_drag(&game) {
@@ -56,6 +61,25 @@ fn losing_focus_fires_nothing_and_letting_go_outside_fires_once() {
     game.wait_for("the shot", |status| status["shots"] == 1);
     next_drag(&game);
     assert_eq!(game.status()["shots"], 1);
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn a_double_click_opens_the_skirmish_s_dialog_and_a_drag_in_the_sky_pans() {
+    let game = Game::start(&[]);
+    for (width, height) in [(640, 360), (390, 700), (844, 390)] {
+        game.resize(width, height);
+        game.double_click("Skirmish", Duration::from_millis(120));
+        let status = game.status();
+        assert!(status["screen"] == "title" && has_widget(&status, "Against the bot"), "{status}");
+        game.click("Back");
+    }
+    game.click("Skirmish");
+    game.click("Take turns with a friend");
+    let home = game.wait_for("a loaded catapult", |status| status["ready"] == true)["camera"][0].as_i64();
+    game.drag((600, 130), (540, 170));
+    let status = game.status();
+    assert!(status["shots"] == 0 && status["side"] == "blue" && status["camera"][0].as_i64() > home, "{status}");
 }
 
 fn has_widget(status: &Value, label: &str) -> bool {

@@ -15,6 +15,8 @@ const HEAVY_IMPULSE: f32 = 45_000.0;
 const FAINTEST_WEIGHT: f32 = 0.14;
 /// Cells looked at in each step for a fire to crackle and throw sparks.
 const FIRE_PROBES: u32 = 150;
+/// As long as the engine waits between a creak and the break.
+const CREAK_STEPS: u32 = 30;
 
 struct Sound {
     voice: Voice,
@@ -51,7 +53,7 @@ impl Effects {
         self.sounds.clear();
         self.particles.step(world.wind());
         world.events().iter().for_each(|event| self.show_event(event, world));
-        pieces.events().iter().for_each(|event| self.show_battle_event(event, world));
+        pieces.events().iter().for_each(|event| self.show_battle_event(event, world, pieces));
         self.show_ongoing(world, pieces);
     }
 
@@ -78,8 +80,10 @@ impl Effects {
             }
             Event::Broke { point, .. } => self.dust(point, 0.5, palette::SILVER),
             Event::Creak { point, material, .. } => {
-                let properties = world.materials().get(material);
-                self.dust(point, 0.2, colour_of(material, world));
+                let (properties, colour) = (world.materials().get(material), colour_of(material, world));
+                self.dust(point, 0.2, colour);
+                self.particles.add(Look::Shudder, point, Vec2::ZERO, CREAK_STEPS);
+                self.particles.burst(5, point, 25.0, 50, |_| Look::Spark(colour));
                 self.sound(if properties.splinters { "strain_timber" } else { "strain_stone" }, point, 1.0);
             }
             Event::Blast { centre, radius, .. } => self.blast(centre, radius),
@@ -93,16 +97,21 @@ impl Effects {
                     self.sounds.push(Sound { voice: Voice::Impact(material), at: point, loudness: weight });
                 }
             }
-            Event::JointBroke { .. } => self.sound("snap", self.middle(), 0.7),
+            Event::JointBroke { joint, .. } => {
+                let at = world.joint(joint).map_or(self.middle(), |joint| (joint.anchors[0] + joint.anchors[1]) / 2.0);
+                self.particles.add(Look::Glint(9.0), at, Vec2::ZERO, 14);
+                self.particles.burst(7, at, 90.0, 30, |_| Look::Spark(palette::TAN));
+                self.sound("snap", at, 0.7);
+            }
             _ => {}
         }
     }
 
-    fn show_battle_event(&mut self, event: &BattleEvent, world: &World) {
+    fn show_battle_event(&mut self, event: &BattleEvent, world: &World, pieces: &Pieces) {
         match *event {
             BattleEvent::Fired { side, at, .. } => {
                 self.sound("launch", at, 1.0);
-                self.dust(at + Vec2::new(-12.0 * side.facing(), 26.0), 0.4, palette::TAN);
+                self.dust(at + Vec2::new(-12.0 * pieces.facing(side), 26.0), 0.4, palette::TAN);
             }
             BattleEvent::Landed { shot: Shot::Fire, at, .. } => {
                 self.particles.burst(9, at, 90.0, 36, |size| Look::Flame(7.0 * size));
@@ -132,12 +141,25 @@ impl Effects {
                 self.particles.burst(4, at, 55.0, 24, |_| Look::Spark(colour));
                 self.sound("dig", at, 0.5);
             }
-            BattleEvent::Hurt { at, .. } => {
-                self.particles.burst(3, at - Vec2::new(0.0, 8.0), 60.0, 16, |_| Look::Spark(WHITE));
+            BattleEvent::Struck { at, .. } => self.particles.add(Look::Glint(5.0), at, Vec2::ZERO, 10),
+            BattleEvent::Parried { at, .. } => {
+                self.particles.add(Look::Glint(6.0), at, Vec2::ZERO, 12);
+                self.particles.burst(4, at, 80.0, 18, |_| Look::Spark(YELLOW));
+                self.sound("parry", at, 0.7);
+            }
+            BattleEvent::Hurt { at, side, .. } => {
+                let colour = super::team(side).0[2];
+                self.particles.burst(6, at - Vec2::new(0.0, 8.0), 70.0, 22, |size| {
+                    Look::Spark(if size < 0.7 { WHITE } else { colour })
+                });
                 self.sound("hit", at, 0.6);
             }
-            BattleEvent::Died { side, role, at, .. } => self.death(side, role, at),
-            _ => {}
+            BattleEvent::Died { side, role, at, .. } => self.death((side, role), at, -pieces.facing(side)),
+            BattleEvent::Resupplied { side, .. } if Some(side) == self.listener => {
+                self.sound("place", self.middle(), 0.7);
+            }
+            BattleEvent::Resupplied { .. } | BattleEvent::FoundRange { .. } => {}
+            BattleEvent::FloodRose => self.sound("splash", self.middle(), 0.2),
         }
     }
 
@@ -188,8 +210,9 @@ impl Effects {
         self.sound("blast", at, 0.4 + radius / 40.0);
     }
 
-    fn death(&mut self, side: Side, role: Role, feet: Vec2) {
-        let (heart, away) = (feet - Vec2::new(0.0, 8.0), -side.facing());
+    /// He is thrown `away` along x.
+    fn death(&mut self, (side, role): (Side, Role), feet: Vec2, away: f32) {
+        let heart = feet - Vec2::new(0.0, 8.0);
         let body = self.assets.sprite(&format!("siege/{}_{}_flail", side.name(), role.name()));
         self.dust(heart, 0.5, WHITE);
         let stance = Stance::default().team(super::team(side));

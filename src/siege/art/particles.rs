@@ -22,6 +22,10 @@ pub enum Look {
     Flame(f32),
     /// A short streak that falls.
     Spark(Colour),
+    /// Strokes that shiver round a point.
+    Shudder,
+    /// A star that flashes, this many pixels to a point.
+    Glint(f32),
     /// Grows to this radius.
     Shockwave(f32),
     /// Tumbles and falls.
@@ -74,7 +78,7 @@ impl Particles {
                     particle.velocity += (Vec2::new(wind * WIND_SECONDS, -9.0) - particle.velocity) * 0.08;
                 }
                 Look::Spark(_) | Look::Tossed(..) => particle.velocity.y += FALL * seconds,
-                Look::Shockwave(_) | Look::Spirit(_) => {}
+                Look::Shudder | Look::Glint(_) | Look::Shockwave(_) | Look::Spirit(_) => {}
             }
             particle.position += particle.velocity * seconds;
             particle.age += 1;
@@ -115,6 +119,21 @@ impl Particle {
                 canvas.disc(at - Vec2::new(0.15, 0.2) * radius * swell, radius * swell * 0.7, COOLING[heat]);
             }
             &Look::Spark(colour) => canvas.line(at, at - self.velocity * 0.015, colour),
+            Look::Shudder => {
+                let beat = self.age / 3 % 2;
+                for stroke in 0..6 {
+                    let way = Vec2::new(1.0, 0.0).rotated(30.0 + 60.0 * stroke as f32 + 8.0 * beat as f32);
+                    let [from, to] = [5.0, 9.0].map(|reach| at + way * (reach + beat as f32));
+                    canvas.line(from + Vec2::new(1.0, 1.0), to + Vec2::new(1.0, 1.0), fade(palette::INK, opacity));
+                    canvas.line(from, to, fade(palette::YELLOW, opacity));
+                }
+            }
+            &Look::Glint(reach) => {
+                for way in [Vec2::new(reach * swell, 0.0), Vec2::new(0.0, reach * swell)] {
+                    canvas.line(at - way, at + way, WHITE);
+                }
+                canvas.disc(at, 0.4 * reach * swell, palette::YELLOW);
+            }
             &Look::Shockwave(radius) => {
                 canvas.ring(at, radius * spent.sqrt(), fade(WHITE, opacity));
                 canvas.disc(at, radius * (0.55 - 2.0 * spent), WHITE);

@@ -13,12 +13,15 @@ const SWING_STEPS: u32 = 3;
 const PIVOT_HEIGHT: i32 = 11;
 /// From the pivot to a shot in the cup, while the arm lies flat.
 const CUP: Vec2 = Vec2::new(-21.0, -5.0);
+/// Pixels behind the point of a flying spear between which it leaves a streak in its side's colour.
+const SPEAR_WAKE: [f32; 2] = [10.0, 19.0];
 
 /// What lies in a catapult's cup, and how far the player has drawn the arm back, from 0 to 1.
 #[derive(Clone, Copy)]
 pub struct Load {
     pub side: Side,
-    pub shot: Shot,
+    /// `None` once they have run out.
+    pub shot: Option<Shot>,
     pub pull: f32,
 }
 
@@ -51,45 +54,50 @@ pub struct Painter<'a> {
 
 impl Painter<'_> {
     pub fn draw(&mut self, pieces: &Pieces, load: Option<Load>) {
-        pieces.banners.iter().for_each(|banner| self.banner(banner));
+        pieces.banners.iter().for_each(|banner| self.banner(banner, pieces.facing(banner.side)));
         for catapult in &pieces.catapults {
-            self.catapult(catapult, load.filter(|load| load.side == catapult.side));
+            self.catapult(catapult, pieces.facing(catapult.side), load.filter(|load| load.side == catapult.side));
         }
         pieces.figures.iter().for_each(|figure| self.figure(figure));
         for spear in &pieces.spears {
             let (x, y) = self.place(spear.position);
+            if !spear.stuck {
+                let point = Vec2::new(x as f32, y as f32);
+                let [from, to] = SPEAR_WAKE.map(|behind| point - spear.direction * behind);
+                self.canvas.line(from, to, palette::fade(team(spear.side).0[2], 0.7));
+            }
             self.sprite("siege/spear", x, y, Stance::default().angle(spear.direction.angle()));
         }
         pieces.figures.iter().for_each(|figure| self.health(figure));
     }
 
-    fn banner(&mut self, banner: &Banner) {
+    fn banner(&mut self, banner: &Banner, way: f32) {
         let (x, y) = self.place(banner.position);
         let frame = self.steps as usize / 9 + banner.position.x as usize / 16;
-        let stance = facing(banner.side).frame(frame).angle(banner.angle);
+        let stance = facing(banner.side, way).frame(frame).angle(banner.angle);
         self.sprite(&format!("siege/{}_banner", banner.side.name()), x, y - 1, stance);
     }
 
-    fn catapult(&mut self, catapult: &Catapult, load: Option<Load>) {
+    fn catapult(&mut self, catapult: &Catapult, way: f32, load: Option<Load>) {
         let (side, (x, y)) = (catapult.side, self.place(catapult.position));
         if !catapult.is_ready() {
             let colour = if catapult.wrecked { palette::ROSE } else { palette::TAN };
             draw_bar(self.canvas, Rect::new(x - 11, y + 4, 22, 2), catapult.reload, colour);
         }
         if catapult.wrecked {
-            return self.sprite("siege/wreck", x, y - 1, facing(side));
+            return self.sprite("siege/wreck", x, y - 1, facing(side, way));
         }
         let has_just_fired =
             !catapult.is_ready() && (SWING_STEPS..SWING_STEPS + 6).contains(&catapult.steps_since_shot);
         let y = y - i32::from(has_just_fired);
         let degrees = arm_degrees(catapult) - ARM_DEGREES[0] * load.map_or(0.0, |load| load.pull);
-        if catapult.is_ready() {
-            let (cup, shot) = (CUP.rotated(degrees), load.map_or(Shot::Stone, |load| load.shot));
-            let (right, down) = Vec2::new(cup.x * side.facing() + 0.5, cup.y + 0.5).cell();
-            self.sprite(&format!("siege_icons/{}", shot.name()), x + right, y - PIVOT_HEIGHT + down, facing(side));
+        if let Some(shot) = load.map_or(Some(Shot::Stone), |load| load.shot).filter(|_| catapult.is_ready()) {
+            let cup = CUP.rotated(degrees);
+            let (right, down) = Vec2::new(cup.x * way + 0.5, cup.y + 0.5).cell();
+            self.sprite(&format!("siege_icons/{}", shot.name()), x + right, y - PIVOT_HEIGHT + down, facing(side, way));
         }
-        self.sprite("siege/arm", x, y - PIVOT_HEIGHT, facing(side).angle(degrees * side.facing()));
-        self.sprite(&format!("siege/{}_catapult", side.name()), x, y - 1, facing(side));
+        self.sprite("siege/arm", x, y - PIVOT_HEIGHT, facing(side, way).angle(degrees * way));
+        self.sprite(&format!("siege/{}_catapult", side.name()), x, y - 1, facing(side, way));
     }
 
     fn figure(&mut self, figure: &Figure) {
@@ -104,9 +112,12 @@ impl Painter<'_> {
             Activity::Work => figure.activity_steps * 4 / WORK_STEPS,
         };
         let flash = if figure.hurt_steps / 3 % 2 == 1 { palette::fade(WHITE, 0.8) } else { palette::CLEAR };
-        let stance = facing(figure.side).flip(figure.facing < 0.0).frame(frame as usize).tint(flash);
+        let stance = facing(figure.side, figure.facing).frame(frame as usize).tint(flash);
         let name = format!("siege/{}_{}_{}", figure.side.name(), figure.role.name(), activity.name());
         self.sprite(&name, x, y - 1, stance);
+        if figure.parry_steps > 0 {
+            self.sprite("siege/shield", x + 5 * figure.facing as i32, y - 9, facing(figure.side, figure.facing));
+        }
         if figure.burning {
             self.sprite("siege/flames", x, y - 1, Stance::default().frame(self.steps as usize / 5));
         }
@@ -114,8 +125,11 @@ impl Painter<'_> {
 
     fn health(&mut self, figure: &Figure) {
         let (x, y) = self.place(figure.position);
-        let bar =
-            if figure.role == Role::King { Rect::new(x - 6, y - 23, 13, 2) } else { Rect::new(x - 4, y - 20, 9, 1) };
+        let bar = match figure.role {
+            Role::King => Rect::new(x - 6, y - 23, 13, 2),
+            _ if figure.is_fighting => Rect::new(x - 5, y - 21, 11, 2),
+            _ => Rect::new(x - 4, y - 20, 9, 1),
+        };
         let colour = match figure.health {
             ..0.3 => palette::ROSE,
             ..0.6 => palette::YELLOW,
@@ -133,8 +147,9 @@ impl Painter<'_> {
     }
 }
 
-fn facing(side: Side) -> Stance {
-    Stance::default().team(team(side)).flip(side.facing() < 0.0)
+/// `way` is 1 to the right, and -1 to the left.
+fn facing(side: Side, way: f32) -> Stance {
+    Stance::default().team(team(side)).flip(way < 0.0)
 }
 
 /// It snaps up at a shot, and is wound down in clicks as the catapult reloads.
@@ -158,7 +173,7 @@ mod tests {
                 for activity in [Activity::Stand, Activity::Walk, Activity::Work, Activity::Flail] {
                     pieces.add_figure(role, side, Vec2::ZERO);
                     let figure = pieces.figures.last_mut().unwrap();
-                    (figure.activity, figure.burning) = (activity, true);
+                    (figure.activity, figure.burning, figure.parry_steps) = (activity, true, 1);
                 }
             }
         }

@@ -2,58 +2,127 @@
 
 use sandcastle_engine::Vec2;
 
-use super::BattleScreen;
-use crate::shell::app::{Context, Input, Pointer};
-use crate::siege::rules::{Command, Refusal};
+use super::aim::Aim;
+use super::attempt::Attempt;
+use super::grip::Grip;
+use super::layout::Places;
+use super::panning::Panning;
+use crate::shell::app::{Context, Input, Key};
+use crate::shell::assets::Assets;
+use crate::shell::ui::palette::{INK, YELLOW};
+use crate::shell::ui::{Canvas, Text};
+use crate::siege::art::Load;
+use crate::siege::rules::{Command, Refusal, Shot, Side};
 use crate::siege::stage::Gaze;
 
-/// A drag that starts this near to the catapult aims. Any other pans.
-const GRAB_REACH: f32 = 130.0;
 /// The ropes creak each time the arm is drawn back by this share of the way.
 const CREAK_NOTCH: f32 = 0.2;
+/// A pause this long ends a run of taps on Space.
+const TAPPING_STEPS: u32 = 30;
 
-impl BattleScreen {
-    pub(super) fn take_input(&mut self, input: &Input, cx: &mut Context) {
-        let is_on_chart = self.follow_chart(input);
-        let can_grab = !is_on_chart && self.is_within_reach(&input.pointer);
-        if self.is_played() && self.battle.outcome().is_none() {
-            let notch = (self.aim().pull() / CREAK_NOTCH).floor();
-            self.aims[self.side().index()].update(input, can_grab);
-            if (self.aim().pull() / CREAK_NOTCH).floor() > notch {
-                cx.play_at("creak", 0.5, 0.0);
-            }
-            self.fire_when_loaded(cx);
+#[derive(Default)]
+pub struct Controls {
+    /// By side, since friends take turns at one screen.
+    aims: [Aim; 2],
+    chosen: [Option<Shot>; 2],
+    panning: Panning,
+    /// In whose turn a run of taps on Space began, and the steps until it ends. It never fires the other's shot.
+    tapping: Option<(Side, u32)>,
+}
+
+impl Controls {
+    pub fn update(&mut self, attempt: &mut Attempt, places: &Places, input: &Input, cx: &mut Context) {
+        let side = attempt.side();
+        self.aims[side.other().index()].cancel();
+        self.tapping = match self.tapping {
+            run if input.pressed(Key::Space) => Some((run.map_or(side, |(tapper, _)| tapper), TAPPING_STEPS)),
+            run => run.and_then(|(tapper, steps)| Some((tapper, steps.checked_sub(1)?))),
+        };
+        match Grip::of(attempt) {
+            Some(grip) => self.take_aim(grip, attempt, places, input, cx),
+            None => self.cancel(),
         }
-        let is_aiming = self.aim().is_dragging();
-        let wants_home = input.arrows() != Vec2::ZERO || (is_aiming && !matches!(self.stage.camera.gaze, Gaze::At(_)));
-        if wants_home && self.battle.outcome().is_none() {
-            self.stage.camera.gaze = Gaze::Home;
-        }
-        self.stage.camera.pan(self.panning.update(input, cx.bounds(), !is_aiming && !is_on_chart));
+        let is_pointer_free = !self.aim(side).is_dragging();
+        self.panning.update(attempt, places, input, is_pointer_free);
     }
 
-    fn is_within_reach(&self, pointer: &Pointer) -> bool {
-        let (camera, press) = (&self.stage.camera, pointer.position);
-        self.battle.pieces().catapult(self.side()).is_some_and(|catapult| {
-            let grip = camera.to_canvas(catapult.position);
-            let is_near = (0.0..self.places.bounds.w as f32).contains(&grip.x) && (press - grip).length() < GRAB_REACH;
-            // One who has seen enough of the last shot need not wait for the camera. A finger has no other way to pan.
-            let is_watching = camera.is_watching() && !pointer.is_touch;
-            is_near || is_watching || camera.sees_whole_width()
-        })
+    fn take_aim(&mut self, grip: Grip, attempt: &mut Attempt, places: &Places, input: &Input, cx: &mut Context) {
+        let (side, camera) = (attempt.side(), &mut attempt.stage.camera);
+        let aim = &mut self.aims[side.index()];
+        let notch = (aim.pull() / CREAK_NOTCH).floor();
+        let can_grab = grip.holds(input.pointer.position) && !places.covers(input.pointer.position);
+        aim.update(input, attempt.battle.facing(side), can_grab);
+        if (aim.pull() / CREAK_NOTCH).floor() > notch {
+            cx.play_at("creak", 0.5, 0.0);
+        }
+        let mut wants_home = input.arrows() != Vec2::ZERO || (aim.is_dragging() && camera.is_watching());
+        // Shots are few, so an impatient Space does not spend one while the last is being watched.
+        match camera.gaze {
+            _ if self.tapping != Some((side, TAPPING_STEPS)) => {}
+            Gaze::Shot => {}
+            Gaze::Dwell { .. } | Gaze::Home if !grip.is_on(places.bounds) => wants_home = true,
+            _ => aim.let_go(),
+        }
+        if wants_home {
+            camera.gaze = Gaze::Home;
+        }
+        self.fire_when_loaded(attempt, cx);
     }
 
-    fn fire_when_loaded(&mut self, cx: &mut Context) {
-        let side = self.side();
-        let Some(aim) = self.aim().committed() else { return };
-        match self.battle.command(side, Command::Fire { shot: self.shot(), aim }) {
+    fn fire_when_loaded(&mut self, attempt: &mut Attempt, cx: &mut Context) {
+        let (side, shot) = (attempt.side(), self.shot(attempt));
+        let Some(aim) = self.aim(side).committed(attempt.battle.facing(side)) else { return };
+        match attempt.battle.command(side, Command::Fire { shot, aim }) {
             Ok(()) => self.aims[side.index()].fired(),
-            Err(Refusal::Reloading) if !self.is_duel() => {}
+            Err(Refusal::Reloading) => {}
             Err(refusal) => {
-                self.aims[side.index()].cancel();
+                self.cancel();
                 cx.play("deny");
                 cx.toast(refusal.to_string());
             }
         }
+    }
+
+    pub fn cancel(&mut self) {
+        self.aims.iter_mut().for_each(Aim::cancel);
+    }
+
+    pub fn aim(&self, side: Side) -> &Aim {
+        &self.aims[side.index()]
+    }
+
+    pub fn choose(&mut self, side: Side, shot: Shot) {
+        self.chosen[side.index()] = Some(shot);
+    }
+
+    /// The chosen shot, or the first that has not run out.
+    pub fn shot(&self, attempt: &Attempt) -> Shot {
+        let (battle, side) = (&attempt.battle, attempt.side());
+        let is_left = |&shot: &Shot| battle.offers(side, shot) && battle.ammunition(side, shot) != Some(0);
+        self.chosen[side.index()].into_iter().chain(Shot::ALL).find(is_left).unwrap_or(Shot::Stone)
+    }
+
+    pub fn load(&self, attempt: &Attempt) -> Load {
+        let side = attempt.side();
+        let shot = (attempt.battle.shots_left(side) != Some(0)).then(|| self.shot(attempt));
+        Load { side, shot, pull: self.aim(side).pull() }
+    }
+
+    /// With `teaches`, a hand shows the drag until the first shot.
+    pub fn draw(&self, canvas: &mut Canvas, assets: &Assets, attempt: &Attempt, teaches: bool) {
+        let (battle, side, camera) = (&attempt.battle, attempt.side(), &attempt.stage.camera);
+        let aim = self.aim(side);
+        if let Some(grip) = Grip::of(attempt).filter(|_| !aim.is_dragging()) {
+            grip.draw(canvas, attempt);
+            let is_fresh = battle.shots_fired(side) == 0 && !aim.is_shown();
+            if teaches && is_fresh && grip.is_loaded && grip.is_on(canvas.bounds()) {
+                grip.draw_lesson(canvas, assets, attempt);
+            }
+        }
+        if let Some(catapult) = battle.pieces().catapult(side).filter(|catapult| catapult.wrecked) {
+            let (x, y) = camera.to_canvas(catapult.position).cell();
+            canvas.text("Mending…", x, y - 34, Text::new(YELLOW).outline(INK).centred());
+        }
+        aim.draw(canvas, battle, camera);
     }
 }

@@ -1,55 +1,41 @@
 //! The screen on which a battle is played.
 
 mod aim;
+mod attempt;
 mod controls;
-mod dialogs;
-mod guide;
-mod hud;
+mod grip;
+mod hint;
+mod insets;
 mod layout;
+mod menu;
+mod news;
+mod orders;
 mod panning;
+mod pause;
+mod signposts;
+mod status;
+mod tally;
+mod tools;
+mod verdict;
 
 use sandcastle_engine::Vec2;
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use self::aim::{Aim, FULL_PULL};
+use self::attempt::Attempt;
+use self::controls::Controls;
+use self::hint::Hint;
 use self::layout::Places;
-use self::panning::Panning;
-use super::art::Load;
-use super::gauges::{Chart, draw_gauges};
+use self::menu::{Choice, Leaving, Overlay};
+use self::news::News;
+use super::gauges::draw_gauges;
 use super::progress::Progress;
-use super::rules::{Battle, Player, Setup, Shot, Side, Tuning};
+use super::rules::{Outcome, Setup, Side, Tuning};
 use super::source::{Origin, Source};
-use super::stage::{Gaze, Stage};
+use super::stage::Gaze;
 use crate::inspector::Inspector;
-use crate::shell::app::{Context, Input, Key, Screen};
+use crate::shell::app::{Context, Input, Key, Link, Screen};
 use crate::shell::assets::MATERIALS;
 use crate::shell::ui::Canvas;
-
-const FAST_STEPS: u32 = 3;
-/// A level that does not fit the canvas opens on the enemy's castle for this long.
-const OPENING_STEPS: u32 = 90;
-/// A king or a weak point nearer than this to the canvas's edge has its castle cut off.
-const SIGHT_MARGIN: f32 = 60.0;
-/// A king falls in slow motion, and the rubble settles before the verdict covers it.
-const SLOW_MOTION_STEPS: u32 = 60;
-const VERDICT_DELAY_STEPS: u32 = 220;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Overlay {
-    None,
-    Pause,
-    Settings,
-    /// In place of the verdict.
-    Ruins,
-}
-
-/// What puts an end to the battle on the screen.
-#[derive(Clone)]
-enum Leaving {
-    Restart,
-    Exit,
-    Open(Origin),
-}
 
 /// Changes back to the screen that a trial came from.
 type WayBack = Box<dyn FnOnce(&mut Context)>;
@@ -57,257 +43,240 @@ type WayBack = Box<dyn FnOnce(&mut Context)>;
 pub struct BattleScreen {
     source: Source,
     way_back: Option<WayBack>,
-    battle: Battle,
-    stage: Stage,
-    chart: Chart,
+    attempt: Attempt,
+    /// The aims and the hint outlast a restart, so that a player can correct the last attempt.
+    controls: Controls,
+    hint: Hint,
+    news: News,
     inspector: Inspector,
     places: Places,
     overlay: Overlay,
     /// What the players are being asked about.
     leaving: Option<Leaving>,
-    panning: Panning,
-    is_chart_held: bool,
-    is_fast: bool,
-    /// By side, since friends take turns at one screen.
-    aims: [Aim; 2],
-    chosen: [Shot; 2],
-    /// A good first shot, for the hand that teaches the drag.
-    lesson: Option<Vec2>,
-    /// Updates since the start and since the outcome, pauses apart.
-    age: u32,
-    aftermath: u32,
+    /// The level has been shown to the player.
+    has_opened: bool,
 }
 
 impl BattleScreen {
     pub fn new(source: Source, setup: Setup, cx: &Context) -> Self {
-        let battle = Battle::new(&source.level, setup, Tuning::load(&cx.assets));
         Self {
-            stage: Stage::new(&cx.assets, &battle, &source.level.sky, cx.bounds()),
-            chart: Chart::of(battle.world()),
-            lesson: battle.suggested_aim(Side::Blue),
+            attempt: Attempt::new(&source.level, setup, cx),
             source,
             way_back: None,
-            battle,
+            controls: Controls::default(),
+            hint: Hint::default(),
+            news: News::default(),
             inspector: Inspector::default(),
             places: Places::default(),
             overlay: Overlay::None,
             leaving: None,
-            panning: Panning::default(),
-            is_chart_held: false,
-            is_fast: false,
-            aims: Side::BOTH.map(Aim::new),
-            chosen: [Shot::Stone; 2],
-            age: 0,
-            aftermath: 0,
+            has_opened: false,
         }
     }
 
     /// Tries out a level that is being made. Leaving it goes to `back`, just as that was left.
-    #[cfg_attr(not(test), allow(dead_code))]
     pub fn trial(source: Source, back: impl Screen + 'static, cx: &mut Context) -> Self {
-        let setup = cx.load::<Progress>().setup();
+        let setup = Progress::setup_for(&source.origin, cx);
         Self { way_back: Some(Box::new(|cx| cx.go(back))), ..Self::new(source, setup, cx) }
     }
 
-    /// Changes to a battle, or says why there is none.
-    pub fn go(origin: Origin, setup: Setup, cx: &mut Context) {
+    /// Changes to a battle against the bot, or says why there is none.
+    pub fn go(origin: Origin, cx: &mut Context) {
+        let setup = Progress::setup_for(&origin, cx);
+        Self::go_with(origin, setup, cx);
+    }
+
+    pub fn go_with(origin: Origin, setup: Setup, cx: &mut Context) {
         match Source::open(origin, &cx.assets) {
             Ok(source) => cx.go(Self::new(source, setup, cx)),
             Err(problem) => cx.toast(problem),
         }
     }
 
-    /// The aims stay, so that a player can correct the last attempt.
+    /// With other gusts, and other misses by the enemy.
     fn restart(&mut self, cx: &Context) {
-        self.battle = Battle::new(&self.source.level, self.battle.setup(), Tuning::load(&cx.assets));
-        self.stage = Stage::new(&cx.assets, &self.battle, &self.source.level.sky, cx.bounds());
-        self.chart = Chart::of(self.battle.world());
-        self.aims.iter_mut().for_each(Aim::cancel);
-        // Past the step in which the opening starts.
-        (self.overlay, self.age, self.aftermath) = (Overlay::None, 1, 0);
+        let setup = self.attempt.battle.setup();
+        let next = Attempt::new(&self.source.level, Setup { seed: setup.seed.wrapping_add(1), ..setup }, cx);
+        self.attempt = Attempt { is_fast: self.attempt.is_fast, ..next };
+        self.controls.cancel();
+        self.hint.begin_again();
+        (self.overlay, self.news) = (Overlay::None, News::default());
     }
 
     fn follow_saves(&mut self, cx: &mut Context) {
-        self.battle.set_tuning(Tuning::load(&cx.assets));
+        self.attempt.battle.set_tuning(Tuning::load(&cx.assets));
         if self.source.follow_saves() {
-            let gaze = Gaze::At(self.stage.camera.centre());
+            let gaze = Gaze::At(self.attempt.stage.camera.centre());
             self.restart(cx);
-            self.stage.camera.cut_to(gaze, &self.battle);
-            self.lesson = self.battle.suggested_aim(Side::Blue);
+            self.attempt.stage.camera.cut_to(gaze, &self.attempt.battle);
         } else if cx.assets.changed(MATERIALS)
-            && let Err(error) = self.battle.world_mut().set_materials(self.source.level.world.materials().clone())
+            && let Err(error) =
+                self.attempt.battle.world_mut().set_materials(self.source.level.world.materials().clone())
         {
             cx.toast(error.to_string());
         }
     }
 
-    fn open_on_the_enemy(&mut self) {
-        let Some(king) = self.battle.pieces().king(Side::Red) else { return };
-        let sights = [king.position, self.source.level.focus.unwrap_or(king.position)];
-        let is_in_sight = sights.iter().all(|&sight| self.sees(sight));
-        if !is_in_sight && self.shows_chart() && self.places.spyglass.is_none() && self.is_played() {
-            let gaze = Gaze::Dwell { point: (sights[0] + sights[1]) / 2.0, age: 0, until: OPENING_STEPS };
-            self.stage.camera.cut_to(gaze, &self.battle);
+    fn fit_canvas(&mut self, cx: &Context) {
+        self.places = Places::on(cx, &self.attempt);
+        self.attempt.frame(self.places.bounds, self.places.room_below);
+        if !std::mem::replace(&mut self.has_opened, true) && self.places.spyglass.is_none() {
+            self.attempt.open_on_the_enemy(&self.source.level);
         }
     }
 
-    /// Whether a point of the world is in view, with room for a castle round it.
-    fn sees(&self, point: Vec2) -> bool {
-        (SIGHT_MARGIN..self.places.bounds.w as f32 - SIGHT_MARGIN).contains(&self.stage.camera.to_canvas(point).x)
+    fn offer_buttons(&mut self, input: &Input, cx: &mut Context) -> Option<Choice> {
+        if self.attempt.battle.outcome().is_none() {
+            orders::offer(&mut self.attempt, &mut self.controls, &self.places, cx);
+            signposts::offer(&mut self.attempt, &self.places, input, cx);
+        }
+        self.inspector.update(self.attempt.battle.world(), self.places.field, input, cx);
+        let hint = Hint::exists(&self.source.level).then(|| self.hint.is_spoken());
+        let toggles_pause = input.pressed(Key::Char('p')) && self.overlay != Overlay::Settings;
+        let pause = Choice::Show(if self.overlay == Overlay::Pause { Overlay::None } else { Overlay::Pause });
+        tools::offer(self.places.tool, &mut self.attempt.is_fast, hint, cx).or(toggles_pause.then_some(pause))
+    }
+
+    /// Gives the input to the dialog that is up, or else to the field.
+    fn offer_overlay(&mut self, input: &Input, cx: &mut Context) -> Option<Choice> {
+        let exit = self.exit_label();
+        match (self.overlay, self.attempt.verdict()) {
+            (Overlay::Ruins, _) => {
+                self.controls.update(&mut self.attempt, &self.places, input, cx);
+                verdict::offer_way_from_ruins(self.places.bottom_bar, cx)
+            }
+            (_, Some(verdict)) => verdict::offer(verdict, &self.source, exit, cx),
+            (Overlay::None, None) => {
+                self.controls.update(&mut self.attempt, &self.places, input, cx);
+                None
+            }
+            (Overlay::Pause, None) => pause::offer(&self.source, exit, input.pointer.is_touch, cx),
+            (Overlay::Settings, None) => cx.settings_dialog().then_some(Choice::Show(Overlay::Pause)),
+        }
+    }
+
+    fn obey(&mut self, choice: Choice, cx: &mut Context) {
+        match choice {
+            Choice::Show(overlay) => self.overlay = overlay,
+            Choice::Hint => self.hint.toggle(&self.source.level, &mut self.attempt),
+            Choice::Share => self.source.share(cx),
+            // A level is soon played again, but a duel may be two people's whole evening.
+            Choice::Leave(leaving) if self.attempt.is_duel_under_way() => self.leaving = Some(leaving),
+            Choice::Leave(leaving) => self.leave(leaving, cx),
+        }
+    }
+
+    fn ask_about_leaving(&mut self, cx: &mut Context) {
+        self.controls.cancel();
+        let Some(answer) = cx.ui.question("Give up this duel?", &["Give up", "Play on"]) else { return };
+        if let Some(leaving) = self.leaving.take().filter(|_| answer == 0) {
+            self.leave(leaving, cx);
+        }
+    }
+
+    fn exit_label(&self) -> &'static str {
+        match self.source.campaign_number() {
+            _ if self.way_back.is_some() => "Editor",
+            Some(_) => "Map",
+            None => "Title",
+        }
+    }
+
+    fn leave(&mut self, leaving: Leaving, cx: &mut Context) {
+        match leaving {
+            Leaving::Restart => self.restart(cx),
+            Leaving::Exit => match self.way_back.take() {
+                Some(go_back) => go_back(cx),
+                None if self.source.campaign_number().is_some() => cx.open("siege"),
+                None => cx.go_home(),
+            },
+            Leaving::Open(origin) => match Source::open(origin, &cx.assets) {
+                Ok(source) => {
+                    let next = Self::new(source, self.attempt.battle.setup(), cx);
+                    cx.go(Self { way_back: self.way_back.take(), ..next });
+                }
+                Err(problem) => cx.toast(problem),
+            },
+        }
     }
 
     fn advance(&mut self, cx: &mut Context) {
-        let steps = match self.battle.outcome() {
-            Some(_) if self.aftermath < SLOW_MOTION_STEPS => u32::from(self.aftermath.is_multiple_of(3)),
-            None if self.is_fast => FAST_STEPS,
-            _ => 1,
-        };
-        for _ in 0..steps {
-            self.battle.step_timed(self.inspector.timer());
-            self.stage.watch(&self.battle);
-            self.stage.effects.play_sounds(self.battle.world(), 1.0, cx);
-            self.stage.camera.step(&self.battle);
-        }
-        if steps == 0 {
-            self.stage.camera.step(&self.battle);
-        }
-        if !cx.settings.shake {
-            self.stage.camera.hold_steady();
-        }
-        self.chart.refresh(self.battle.world());
-        self.follow_turn();
-        self.age = self.age.saturating_add(1);
-        if let Some(outcome) = self.battle.outcome() {
-            if self.aftermath == 0 {
-                self.aims.iter_mut().for_each(Aim::cancel);
-                self.keep_stars(outcome.stars, cx);
-            }
-            self.aftermath = self.aftermath.saturating_add(1);
+        let was_over = self.attempt.battle.outcome().is_some();
+        self.attempt.advance(&mut self.inspector, cx);
+        self.news.follow(&self.attempt.battle, cx);
+        self.hint.follow(&self.attempt.battle);
+        if let Some(outcome) = self.attempt.battle.outcome().filter(|_| !was_over && self.attempt.is_played()) {
+            self.conclude(outcome, cx);
         }
     }
 
-    fn follow_turn(&mut self) {
-        if let Some(side) = self.battle.turn().filter(|&side| side != self.side() && self.battle.outcome().is_none()) {
-            self.aims.iter_mut().for_each(Aim::cancel);
-            self.stage.camera.hand_over(side);
-        }
-    }
-
-    fn keep_stars(&self, stars: u32, cx: &mut Context) {
-        if let Some(number) = self.source.campaign_number().filter(|_| stars > 0 && self.is_played()) {
+    fn conclude(&mut self, outcome: Outcome, cx: &mut Context) {
+        if outcome.winner != Some(Side::Blue) && !self.attempt.is_duel() {
+            self.hint.earn();
+        } else if let Some(number) = self.source.campaign_number().filter(|_| outcome.stars > 0) {
             let mut progress: Progress = cx.load();
-            progress.record(number, stars);
+            progress.record(number, outcome.stars);
             cx.store(&progress);
         }
-    }
-
-    /// The side that the screen's controls work.
-    fn side(&self) -> Side {
-        self.stage.camera.side
-    }
-
-    fn aim(&self) -> &Aim {
-        &self.aims[self.side().index()]
-    }
-
-    /// The chosen shot, or the first that has not run out.
-    fn shot(&self) -> Shot {
-        let (side, chosen) = (self.side(), self.chosen[self.side().index()]);
-        let is_left = |&shot: &Shot| self.battle.offers(side, shot) && self.battle.ammunition(side, shot) != Some(0);
-        [chosen].into_iter().chain(Shot::ALL).find(is_left).unwrap_or(chosen)
-    }
-
-    fn is_played(&self) -> bool {
-        self.battle.setup().players[self.side().index()] == Player::Human
-    }
-
-    fn is_duel(&self) -> bool {
-        self.battle.setup().players == [Player::Human; 2]
     }
 }
 
 impl Screen for BattleScreen {
     fn update(&mut self, input: &Input, cx: &mut Context) {
         self.follow_saves(cx);
-        self.places = Places::on(cx.bounds(), self.chart.size());
-        self.stage.camera.resize(cx.bounds());
-        if self.age == 0 {
-            self.open_on_the_enemy();
+        self.fit_canvas(cx);
+        if self.leaving.is_some() {
+            return self.ask_about_leaving(cx);
         }
-        if let Some(file) = input.files.last() {
-            self.ask_to_leave(Leaving::Open(file.into()), cx);
+        let dropped = input.files.last().map(|file| Choice::Leave(Leaving::Open(file.into())));
+        let choices = [dropped, self.offer_buttons(input, cx), self.offer_overlay(input, cx)];
+        for choice in choices.into_iter().flatten() {
+            self.obey(choice, cx);
+            self.fit_canvas(cx);
         }
-        if let Some(leaving) = self.leaving.clone() {
-            return self.leaving_dialog(leaving, cx);
-        }
-        let overlay = self.overlay;
-        if self.battle.outcome().is_none() {
-            self.offer_orders(cx);
-            self.offer_signposts(input, cx);
-        }
-        self.offer_tools(cx);
-        self.inspector.update(self.battle.world(), self.places.field, input, cx);
-        if input.pressed(Key::Char('p')) && overlay != Overlay::Settings {
-            self.overlay = if overlay == Overlay::Pause { Overlay::None } else { Overlay::Pause };
-        }
-        let verdict = self.battle.outcome().zip(self.aftermath.checked_sub(VERDICT_DELAY_STEPS));
-        match (self.overlay, verdict) {
-            (Overlay::Ruins, _) => self.look_at_ruins(input, cx),
-            (_, Some((outcome, age))) => self.verdict_dialog(outcome, age, cx),
-            (Overlay::None, None) => self.take_input(input, cx),
-            (Overlay::Pause, None) => self.pause_dialog(input.pointer.is_touch, cx),
-            (Overlay::Settings, None) if cx.settings_dialog() => self.overlay = Overlay::Pause,
-            (Overlay::Settings, None) => {}
-        }
-        if self.overlay == Overlay::None || verdict.is_some() {
+        if self.overlay == Overlay::None || self.attempt.verdict().is_some() {
             self.advance(cx);
         } else {
-            self.aims.iter_mut().for_each(Aim::cancel);
+            self.controls.cancel();
         }
     }
 
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
-        let camera = &self.stage.camera;
-        let load = Load { side: self.side(), shot: self.shot(), pull: self.aim().pull() };
-        self.stage.draw(canvas, &self.battle, Some(load));
-        let view = camera.view();
-        self.inspector.draw_layers(canvas, self.battle.world(), Vec2::new(view.x as f32, view.y as f32), 1.0);
-        if self.shows_chart() {
-            self.draw_spyglass(canvas, &cx.assets);
+        let (attempt, places, assets) = (&self.attempt, &self.places, &cx.assets);
+        let (battle, camera) = (&attempt.battle, &attempt.stage.camera);
+        attempt.stage.draw(canvas, battle, Some(self.controls.load(attempt)));
+        let corner = Vec2::new(camera.view().x as f32, camera.view().y as f32);
+        self.inspector.draw_layers(canvas, battle.world(), corner, camera.zoom());
+        let mark = self.hint.mark(&self.source.level, attempt);
+        let is_in_play = battle.outcome().is_none() && self.overlay == Overlay::None;
+        if is_in_play {
+            mark.iter().for_each(|&mark| hint::draw_mark(canvas, assets, camera.to_canvas(mark), attempt.age));
+            let teaches = self.source.campaign_number().is_none_or(|number| number == 1);
+            self.controls.draw(canvas, assets, attempt, teaches);
         }
-        if self.battle.outcome().is_none() && self.overlay == Overlay::None {
-            self.draw_guide(canvas, &cx.assets);
-            self.aim().draw(canvas, &self.battle, camera);
+        insets::draw(canvas, assets, attempt, places, (self.source.level.focus, mark));
+        if is_in_play {
+            self.news.draw(canvas, places.plaque, attempt, &self.source, self.hint.is_spoken());
         }
-        draw_gauges(canvas, &cx.assets, &self.battle, self.places.gauges);
-        if self.shows_chart() {
-            self.chart.draw(canvas, &self.battle, camera, self.places.chart);
+        draw_gauges(canvas, assets, battle, places.gauges);
+        if let Some(rect) = places.chart {
+            attempt.chart.draw(canvas, battle, camera, rect);
         }
     }
 
+    fn link(&self) -> Option<Link> {
+        self.way_back.is_none().then(|| self.source.origin.link(self.attempt.is_duel()))
+    }
+
     fn status(&self) -> Value {
-        let (battle, side, camera) = (&self.battle, self.side(), &self.stage.camera);
-        let catapult = battle.pieces().catapult(side);
-        let grip = catapult.map(|catapult| camera.to_canvas(catapult.muzzle()));
-        let drag =
-            grip.zip(battle.suggested_aim(side)).map(|(grip, aim)| [grip.cell(), (grip - aim * FULL_PULL).cell()]);
-        json!({
-            "screen": "siege",
-            "level": self.source.campaign_number(),
-            "title": self.source.level.title,
-            "steps": battle.steps(),
-            "side": side.name(),
-            "shot": self.shot().name(),
-            "shots": battle.shots_fired(side),
-            "soldiers": battle.pieces().figures.iter().filter(|figure| figure.side == side).count().saturating_sub(1),
-            "aiming": self.aim().is_shown(),
-            "paused": matches!(self.overlay, Overlay::Pause | Overlay::Settings) || self.leaving.is_some(),
-            "camera": camera.centre().cell(),
-            "ready": catapult.is_some_and(|catapult| catapult.is_ready()) && camera.is_home(),
-            "suggested_drag": drag,
-            "over": battle.outcome().is_some(),
-            "won": battle.outcome().is_some_and(|outcome| outcome.winner == Some(Side::Blue)),
-            "stars": battle.outcome().map(|outcome| outcome.stars),
-        })
+        let mut status = status::of(&self.attempt, &self.controls);
+        status["level"] = self.source.campaign_number().into();
+        status["title"] = self.source.level.title.clone().into();
+        status["paused"] =
+            (matches!(self.overlay, Overlay::Pause | Overlay::Settings) || self.leaving.is_some()).into();
+        status["hint"] = self.hint.is_spoken().into();
+        status["marked"] = self.hint.mark(&self.source.level, &self.attempt).is_some().into();
+        status["news"] = self.news.headline(&self.attempt, &self.source, self.hint.is_spoken()).into();
+        status
     }
 }

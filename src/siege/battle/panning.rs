@@ -1,9 +1,12 @@
-//! The player's hold on the camera: the screen's edge, a drag, two fingers, the wheel and keys.
+//! The player's hold on the camera: the screen's edge, a drag, two fingers, the chart, the wheel and keys.
 
 use sandcastle_engine::Vec2;
 
+use super::attempt::Attempt;
+use super::layout::Places;
 use crate::shell::app::{Input, Key};
 use crate::shell::ui::Rect;
+use crate::siege::stage::{Camera, Gaze};
 
 /// The strip along the canvas's border in which the mouse pans.
 const EDGE: f32 = 6.0;
@@ -12,18 +15,61 @@ const SPEED: f32 = 8.0;
 const WHEEL_NOTCH: f32 = 40.0;
 /// The share of its speed that a flick keeps from step to step.
 const GLIDE: f32 = 0.9;
+/// Two fingers must spread, or close, by this factor to change the zoom.
+const PINCH: f32 = 1.35;
 
 #[derive(Default)]
 pub struct Panning {
     /// A drag to aim often ends at the edge, and that must not tear the camera from the shot.
     is_edge_armed: bool,
     is_dragging: bool,
+    is_chart_held: bool,
     glide: Vec2,
+    /// How many times further apart the fingers of a pinch are than when they landed.
+    spread: Option<f32>,
 }
 
 impl Panning {
-    /// How far to move the camera. `is_pointer_free` says that the left button means nothing else.
-    pub fn update(&mut self, input: &Input, bounds: Rect, is_pointer_free: bool) -> Vec2 {
+    /// `is_pointer_free` says that the left button means nothing else.
+    pub fn update(&mut self, attempt: &mut Attempt, places: &Places, input: &Input, is_pointer_free: bool) {
+        self.follow_chart(attempt, places, input);
+        let (pointer, camera) = (&input.pointer, &mut attempt.stage.camera);
+        if let Some((rect, fight)) = places.fight.filter(|_| pointer.tapped && is_pointer_free)
+            && rect.contains(pointer.position)
+        {
+            camera.gaze = Gaze::At(fight);
+        }
+        self.follow_zoom(camera, places.bounds, input);
+        camera.pan(self.motion(input, places.bounds, is_pointer_free && !self.is_chart_held));
+    }
+
+    /// A press on the chart looks there, for as long as it is held.
+    fn follow_chart(&mut self, attempt: &mut Attempt, places: &Places, input: &Input) {
+        let (pointer, chart) = (&input.pointer, places.chart.unwrap_or_default());
+        let is_grabbed = pointer.left.pressed && places.is_on_chart(pointer.position);
+        self.is_chart_held = is_grabbed || (self.is_chart_held && pointer.left.down);
+        if self.is_chart_held {
+            let offset = pointer.position - Vec2::new(chart.x as f32, chart.y as f32);
+            attempt.stage.camera.gaze = Gaze::At(attempt.chart.to_world(offset));
+        }
+    }
+
+    fn follow_zoom(&mut self, camera: &mut Camera, bounds: Rect, input: &Input) {
+        self.spread = input.pinch.map(|pinch| self.spread.unwrap_or(1.0) * pinch.zoom);
+        if let Some((pinch, spread)) = input.pinch.zip(self.spread)
+            && !(1.0 / PINCH..PINCH).contains(&spread)
+        {
+            camera.look_closely(spread > 1.0, pinch.centre);
+            self.spread = Some(1.0);
+        } else if input.pressed(Key::Char('c')) && !input.ctrl {
+            let is_pointing = input.pointer.is_inside && !input.pointer.is_touch;
+            let middle = Vec2::new(bounds.w as f32, bounds.h as f32) / 2.0;
+            camera.look_closely(camera.zoom() == 1.0, if is_pointing { input.pointer.position } else { middle });
+        }
+    }
+
+    /// How far to move the camera.
+    fn motion(&mut self, input: &Input, bounds: Rect, is_pointer_free: bool) -> Vec2 {
         let pointer = &input.pointer;
         let is_grabbed = pointer.left.pressed || pointer.right.pressed || pointer.middle.pressed;
         let is_down = pointer.left.down || pointer.right.down || pointer.middle.down;

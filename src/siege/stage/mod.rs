@@ -1,11 +1,13 @@
 //! A battle as it is seen and heard, with nothing to press. The title, the game and recordings all show one.
 
 mod camera;
+mod fight;
 pub mod scenery;
 
-use sandcastle_engine::{BodyRef, Vec2, View};
+use sandcastle_engine::{BodyRef, Event, Vec2, View};
 
 pub use self::camera::{Camera, Gaze};
+use self::fight::Fight;
 use self::scenery::Scenery;
 use super::art::{self, Backdrop, Effects, Load, Painter};
 use super::rules::{Battle, BattleEvent, Role, Side};
@@ -19,10 +21,13 @@ const CLOUD_DRIFT: [f32; 2] = [0.008, 0.05];
 const COLLAPSE_PIXELS: u32 = 600;
 const COLLAPSE_SPEED: f32 = 4.0;
 const COLLAPSE_CHUNKS: usize = 6;
+/// In pixels, along the line that marks a flood.
+const WAVE_LENGTH: i32 = 12;
 
 pub struct Stage {
     pub camera: Camera,
     pub effects: Effects,
+    pub fight: Fight,
     /// Where the king whose death ended the battle stood.
     pub fallen_king: Option<Vec2>,
     assets: Assets,
@@ -35,6 +40,7 @@ impl Stage {
     pub fn new(assets: &Assets, battle: &Battle, sky: &str, bounds: Rect) -> Self {
         Self {
             camera: Camera::new(battle, bounds),
+            fight: Fight::default(),
             fallen_king: None,
             assets: assets.clone(),
             sky: sky.to_owned(),
@@ -49,6 +55,7 @@ impl Stage {
         self.drift += CLOUD_DRIFT[0] + CLOUD_DRIFT[1] * battle.wind();
         self.effects.listener = Some(self.camera.side);
         self.effects.watch(battle.world(), battle.pieces(), self.camera.view());
+        self.fight.follow(battle.pieces());
         if self.effects.jolt > 0.0 {
             self.camera.jolt(self.effects.jolt);
         }
@@ -69,17 +76,26 @@ impl Stage {
         }
     }
 
-    /// Whether a castle's worth of bodies is moving in view, or sand, water or fire is on the loose.
+    /// Whether a castle's worth of bodies is moving in view, something creaks, or sand, water or fire is on the loose.
     fn shows_a_collapse(&self, battle: &Battle) -> bool {
         let (world, view) = (battle.world(), self.camera.view());
-        let is_in_view =
-            |body: &BodyRef<'_>| (0.0..view.width as f32).contains(&self.camera.to_canvas(body.position()).x);
+        let is_in_view = |body: &BodyRef<'_>| (0.0..view.width as f32).contains(&(body.position().x - view.x as f32));
         let moving = world.bodies().filter(|body| body.velocity().length() > COLLAPSE_SPEED).filter(is_in_view);
-        moving.map(|body| body.pixels()).sum::<u32>() >= COLLAPSE_PIXELS || world.awake_chunks() >= COLLAPSE_CHUNKS
+        let creaks = world.events().iter().any(|event| matches!(event, Event::Creak { .. }));
+        creaks
+            || moving.map(|body| body.pixels()).sum::<u32>() >= COLLAPSE_PIXELS
+            || world.awake_chunks() >= COLLAPSE_CHUNKS
     }
 
     pub fn draw(&self, canvas: &mut Canvas, battle: &Battle, load: Option<Load>) {
-        self.draw_from(self.camera.view(), canvas, battle, load);
+        let (view, zoom) = (self.camera.view(), self.camera.zoom() as i32);
+        if zoom == 1 {
+            self.draw_from(view, canvas, battle, load);
+        } else {
+            let mut picture = Canvas::new(view.width as i32, view.height as i32);
+            self.draw_from(view, &mut picture, battle, load);
+            canvas.blit(&picture, 0, 0, zoom);
+        }
         self.point_at_high_shots(canvas, battle);
     }
 
@@ -94,6 +110,8 @@ impl Stage {
         }
         Side::BOTH.into_iter().for_each(|side| draw_trail(canvas, battle, side, view));
         world.draw(canvas.bytes_mut(), view);
+        art::draw_strain(canvas, world, view);
+        draw_water_line(canvas, battle, view);
         Painter { canvas, assets, view, steps: battle.steps() }.draw(battle.pieces(), load);
         self.effects.draw(canvas, view);
     }
@@ -105,6 +123,19 @@ impl Stage {
                 let arrow = Stance::default().angle(-90.0).tint(palette::fade(art::team(flight.side).0[2], 0.6));
                 canvas.sprite(&self.assets.sprite("siege_icons/arrow"), x, 3, arrow);
             }
+        }
+    }
+}
+
+/// A flood's height shows across the whole field, so that it is seen to climb while it is still in the ground.
+fn draw_water_line(canvas: &mut Canvas, battle: &Battle, view: View) {
+    let Some(tide) = battle.flood() else { return };
+    let drift = (battle.steps() / 8 % WAVE_LENGTH as u64) as i32;
+    for x in 0..canvas.width() {
+        let phase = (x + view.x + drift).rem_euclid(WAVE_LENGTH);
+        if phase < WAVE_LENGTH * 2 / 3 {
+            let crest = i32::from((2..WAVE_LENGTH * 2 / 3 - 2).contains(&phase));
+            canvas.pixel(x, tide.line as i32 - view.y - crest, palette::fade(palette::CYAN, 0.8));
         }
     }
 }

@@ -46,9 +46,48 @@ fn keys_choose_fire_and_recruit_and_an_early_shot_waits_for_the_reload() {
     [Key::Char('2'), Key::Up, Key::Char('z')].into_iter().for_each(|key| player.key(key));
     assert_eq!((player.get("shot"), player.get("soldiers")), ("bomb".into(), 1.into()));
     player.key(Key::Space);
+    player.key(Key::Up);
     player.key(Key::Space);
     assert_eq!((player.get("shot"), player.get("shots")), ("stone".into(), 1.into()));
     player.wait_for("the second shot", |player| player.get("shots") == 2);
+}
+
+#[test]
+fn a_second_tap_of_space_does_not_spend_a_second_shot() {
+    let mut player = Player::on_the_field();
+    player.key(Key::Space);
+    player.key(Key::Space);
+    player.until("ready");
+    assert_eq!((player.get("shots"), player.get("aiming")), (1.into(), false.into()));
+}
+
+#[test]
+fn blue_may_stand_on_the_right() {
+    let places = [("[840, 230", "[40, 230"), ("[890, 275", "[90, 275"), ("[40, 300]", "[960, 300]")];
+    let places = places.into_iter().chain([("[120, 300]", "[880, 300]"), ("[900, 300]", "[100, 300]")]);
+    let level = places.fold(FIELD.to_owned(), |level, (left, right)| level.replace(left, right));
+    let by_drag = |player: &mut Player| {
+        player.hold(player.grip(), player.grip() + Vec2::new(50.0, 50.0));
+        player.let_go();
+    };
+    for shoot in [by_drag, |player: &mut Player| player.key(Key::Space)] {
+        let mut player = Player::in_level(&level, Setup::default());
+        let home = player.camera_x();
+        assert!(player.grip().x > 450.0 && player.widget("Enemy king").unwrap().x < 50.0);
+        shoot(&mut player);
+        player.wait_for("the camera to follow leftward", |player| player.camera_x() < home - 200);
+    }
+}
+
+#[test]
+fn a_catapult_on_the_floor_of_a_tall_world_stands_clear_of_the_buttons() {
+    let level = "version = 1\nsize = [960, 720]\nfill = [{ material = 'bedrock', rect = [0, 712, 960, 8] }]\n\
+        [siege]\nblue = { king = [40, 712], catapult = [120, 712] }\nred = { king = [900, 712] }";
+    for window in DESKTOPS.into_iter().chain(PHONES) {
+        let mut player = Player::in_level(level, Setup::default()).in_window(window).waiting(30);
+        player.until("ready");
+        assert!(player.widget("Stone").unwrap().y - player.grip().y > 60.0, "{window:?}");
+    }
 }
 
 #[test]

@@ -4,14 +4,17 @@ use serde_json::json;
 
 use super::*;
 use crate::shell::app::DroppedFile;
-use crate::siege::rules::{self, CAMPAIGN_LEVELS};
-use crate::siege::{Progress, Spectator};
+use crate::shell::ui::Rect;
+use crate::siege::Spectator;
+use crate::siege::rules::CAMPAIGN_LEVELS;
 
 #[test]
 fn a_new_player_goes_from_the_title_to_a_win_that_the_map_remembers() {
     let mut player = Player::at_title();
     player.key(Key::Enter);
-    assert_eq!(player.get("level"), 1);
+    player.click("Easy");
+    assert_eq!((player.get("level"), player.get("difficulty")), (json!(1), json!("easy")));
+    player.until("ready");
     while player.get("over") == false {
         player.shoot();
         player.wait_for("the shot to land", |player| player.get("ready") == true || player.get("over") == true);
@@ -27,7 +30,31 @@ fn a_new_player_goes_from_the_title_to_a_win_that_the_map_remembers() {
     player.click("Hard");
     player.click("2");
     assert_eq!(player.get("level"), 2);
-    assert_eq!(player.0.cx.load::<Progress>().difficulty, rules::Difficulty::Hard);
+    assert_eq!(player.get("difficulty"), "hard");
+}
+
+#[test]
+fn each_mode_keeps_its_own_difficulty() {
+    let mut player = Player::with_stars_up_to(1);
+    for (clicks, difficulty) in [
+        (&["Skirmish", "Hard", "Against the bot"][..], "hard"),
+        (&["Pause", "Title", "Campaign", "1"], "normal"),
+        (&["Pause", "Map", "Easy", "1"], "easy"),
+        (&["Pause", "Map", "Title", "Skirmish", "Against the bot"], "hard"),
+    ] {
+        clicks.iter().for_each(|label| player.click(label));
+        assert_eq!(player.get("difficulty"), difficulty, "{clicks:?}");
+    }
+}
+
+#[test]
+fn one_who_had_won_the_first_twelve_finds_the_thirteenth_open() {
+    let mut player = Player::with_stars_up_to(12);
+    player.click("Campaign");
+    assert_eq!((player.get("stars")[11].clone(), player.get("stars")[12].clone()), (json!(2), json!(0)));
+    assert!(player.widget("14").is_some() && player.widget("15").is_none());
+    player.key(Key::Enter);
+    assert_eq!(player.get("level"), 13);
 }
 
 #[test]
@@ -94,26 +121,27 @@ fn a_saved_level_applies_within_a_second_and_a_bad_save_keeps_the_old_one() {
 
 #[test]
 fn every_screen_fits_every_shape_of_window() {
-    for (width, height) in [(320, 200), (390, 844), (844, 390), (640, 360)] {
-        let mut player = Player::at_title();
-        let mut progress = Progress::default();
-        (1..CAMPAIGN_LEVELS).for_each(|number| progress.record(number, 2));
-        player.0.cx.store(&progress);
-        player.0.cx.go_home();
-        player.0.resize(width, height, 1.0);
-        player.wait(2);
-        for label in ["Skirmish", "Back", "Campaign", "12", "Pause", "Settings", "Done", "Map", "Title"] {
-            player.click(label);
-            let canvas = player.0.draw().bounds();
-            let controls: Vec<_> = player.0.cx.ui.controls().collect();
-            for (index, &(rect, name)) in controls.iter().enumerate() {
-                assert_eq!(rect.within(canvas), rect, "{name} at {width}×{height}");
-                let covered =
-                    controls[..index].iter().find(|(other, _)| other.within(rect).w * other.within(rect).h > 0);
-                assert_eq!(covered, None, "{name} at {width}×{height}");
+    let (mut newcomer, mut veteran) = (Player::at_title(), Player::with_stars_up_to(CAMPAIGN_LEVELS));
+    let all_orders = "recruits = ['spearman', 'sapper'], stock = { bomb = 1, fire = 1, water = 1, sand = 1 }";
+    let mut general = Player::in_level(&field_with(all_orders).replace("title =", "hint = 'No.'\ntitle ="), DUEL);
+    let mut loser = Player::in_level(&field_with("shots = [], stock = { stone = 1 }"), Setup::default());
+    loser.shoot();
+    loser.wait_for("the verdict", |player| player.widget("Look").is_some());
+    for window in DESKTOPS.into_iter().chain(PHONES).chain([(320, 200, 1.0)]) {
+        for (player, labels) in [
+            (&mut newcomer, &["Skirmish", "Back", "Campaign", "Back", "Settings", "Done"][..]),
+            (&mut veteran, &["Campaign", "Title"]),
+            (&mut general, &["Pause", "Resume"]),
+            (&mut loser, &["Look", "Result"]),
+        ] {
+            player.0.fill_window(window);
+            for label in labels {
+                player.click(label);
+                player.0.assert_targets_fit(window);
             }
+            player.0.draw();
+            assert_eq!(player.0.cx.assets.problems(), [""; 0]);
         }
-        assert_eq!(player.0.cx.assets.problems(), [""; 0]);
     }
 }
 
@@ -122,11 +150,15 @@ fn a_recording_shows_the_whole_field_and_its_battle() {
     let assets = Assets::builtin();
     let level = Origin::Show.read(&assets).unwrap();
     let setup = Setup { players: [rules::Player::Bot; 2], ..Setup::default() };
-    let mut spectator =
-        Spectator::new(&assets, &level, rules::Battle::new(&level, setup, rules::Tuning::load(&assets)));
-    let start = spectator.picture_at(0).clone();
+    let battle = rules::Battle::new(&level, setup, rules::Tuning::load(&assets));
+    let spectator = |view| Spectator::new(&assets, &level, battle.clone(), view);
+    let (mut whole, mut part) = (spectator(None).unwrap(), spectator(Some(Rect::new(301, 200, 239, 160))).unwrap());
+    let start = whole.picture_at(0).clone();
     assert_eq!((start.width(), start.height()), (640, 360));
-    assert!(*spectator.picture_at(240) != start);
+    let (whole, part) = (whole.picture_at(240), part.picture_at(240));
+    assert!(*whole != start);
+    assert!((0..239).all(|x| part.get(x, 150) == whole.get(301 + x, 350)));
+    assert!(spectator(Some(Rect::new(1, 0, 640, 360))).is_err_and(|problem| problem.contains("640×360")));
     assert_eq!(assets.problems(), [""; 0]);
 }
 

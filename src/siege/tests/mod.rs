@@ -1,16 +1,20 @@
 //! The screens, played with no window through the events that a window would send.
 
+mod contest;
 mod controls;
 mod flow;
+mod gestures;
+mod links;
 
 use sandcastle_engine::Vec2;
 use serde_json::Value;
 
-use super::rules::Setup;
-use super::{BattleScreen, Origin, Source, TitleScreen};
+use super::rules::{self, Setup};
+use super::{BattleScreen, Origin, Progress, Source, TitleScreen};
 use crate::routes::ROUTES;
 use crate::shell::app::{App, Context, Event, Key, MouseButton};
 use crate::shell::assets::Assets;
+use crate::shell::input::rehearsal::{DESKTOPS, PHONES, Window};
 
 /// Wider than the canvas, with an enemy who can neither shoot back nor be hurt.
 const FIELD: &str = r#"
@@ -29,6 +33,17 @@ blue = { king = [40, 300], catapult = [120, 300], gold = 500, recruits = ["spear
 red = { king = [900, 300] }
 "#;
 
+const DUEL: Setup = Setup { players: [rules::Player::Human; 2], difficulty: rules::Difficulty::Normal, seed: 0 };
+
+/// The field with more keys for blue in place of its stock.
+fn field_with(blue: &str) -> String {
+    FIELD.replace(r#"gold = 500, recruits = ["spearman"], stock = { bomb = 1 }"#, blue)
+}
+
+fn field_for_two() -> String {
+    FIELD.replace("red = { king", "red = { catapult = [780, 300], king")
+}
+
 struct Player(App);
 
 impl Player {
@@ -44,11 +59,29 @@ impl Player {
         Self(App::new(cx, Box::new(screen))).waiting(2)
     }
 
-    fn on_the_field() -> Self {
-        let origin = Origin::Upload { name: "field.toml".into(), bytes: FIELD.into() };
-        let mut player = Self::in_battle(origin, Setup::default(), Assets::builtin());
+    fn in_level(text: &str, setup: Setup) -> Self {
+        let origin = Origin::Upload { name: "field.toml".into(), bytes: text.into() };
+        let mut player = Self::in_battle(origin, setup, Assets::builtin());
         player.until("ready");
         player
+    }
+
+    fn on_the_field() -> Self {
+        Self::in_level(FIELD, Setup::default())
+    }
+
+    fn in_window(mut self, window: Window) -> Self {
+        self.0.fill_window(window);
+        self.waiting(2)
+    }
+
+    fn with_stars_up_to(last: u32) -> Self {
+        let mut player = Self::at_title();
+        let mut progress = Progress::default();
+        (1..=last).for_each(|number| progress.record(number, 2));
+        player.0.cx.store(&progress);
+        player.0.cx.go_home();
+        player.waiting(2)
     }
 
     fn get(&self, key: &str) -> Value {
@@ -90,10 +123,13 @@ impl Player {
     }
 
     fn key(&mut self, key: Key) {
+        self.0.settle();
         self.send([Event::KeyDown(key), Event::KeyUp(key)]);
     }
 
     fn hold(&mut self, from: Vec2, to: Vec2) {
+        self.0.settle();
+        let [from, to] = [from, to].map(|place| place * self.0.viewport().scale as f32);
         self.send([Event::Move(from), Event::Button(MouseButton::Left, true), Event::Move(to)]);
     }
 
@@ -116,6 +152,14 @@ impl Player {
 
     fn suggested_drag(&self) -> [Vec2; 2] {
         serde_json::from_value::<[[f32; 2]; 2]>(self.get("suggested_drag")).unwrap().map(Vec2::from)
+    }
+
+    fn grip(&self) -> Vec2 {
+        serde_json::from_value::<[f32; 2]>(self.get("grip")).unwrap().into()
+    }
+
+    fn toast(&self) -> String {
+        self.get("app")["toasts"][0].as_str().unwrap_or_default().to_owned()
     }
 
     fn shoot(&mut self) {
