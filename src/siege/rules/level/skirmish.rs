@@ -18,8 +18,10 @@ const RAMP: i32 = 3;
 /// The flood starts, and wets the kings' feet. They drown a quarter of a minute later, well inside the time limit.
 const FLOOD_SECONDS: [u32; 2] = [45, 480];
 
-/// The foot of a keep. It is one mass, so that the first block to fall does not end the battle.
-const VAULT: [&str; 5] = [
+/// The foot of a keep. It is one mass, so that the first block to fall does not end the battle, and its roof outlasts
+/// the bombs that a good shot can land while the enemy is still finding the range.
+const VAULT: [&str; 6] = [
+    " SSSSSSSSSSSSSSSSSSSS ",
     " SSSSSSSSSSSSSSSSSSSS ",
     " SSSSSSSSSSSSSSSSSSSS ",
     " SSSSSSS......SSSSSSS ",
@@ -70,7 +72,7 @@ pub fn write(seed: u64, materials: &Materials) -> Result<String, Error> {
         let Castle { plan, keep_column } = &castles[side.index()];
         text += &format!(
             "[siege.{name}]\ncatapult = [{catapult}, {ground}]\ngold = 100\nrecruits = [\"spearman\", \"sapper\"]\n\
-             stock = {{ bomb = 3, fire = 4, water = 3, sand = 3 }}\nresupply = {{ bomb = 15 }}\n\
+             stock = {{ bomb = 3, fire = 4, water = 3, sand = 3 }}\nresupply = {{ bomb = 20 }}\n\
              [[siege.castle]]\nside = \"{name}\"\nat = [{left}, {ground}]\nplan = '''\n{plan}'''\n\
              [[siege.castle]]\nside = \"{name}\"\nat = [{}, {ground}]\ngrid = \"S\"\nplan = '''\n{}\n'''\n",
             left + *keep_column as i32 * TILE_WIDTH,

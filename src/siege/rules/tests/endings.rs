@@ -125,12 +125,15 @@ fn the_water_rises_with_each_turn_of_a_duel_and_ends_it_though_every_shot_misses
 }
 
 #[test]
-fn skirmishes_end_with_a_king_s_fall_within_ten_minutes() {
+fn skirmishes_end_with_a_king_s_fall_within_ten_minutes_and_mostly_after_the_first() {
+    let mut short = Vec::new();
     for (seed, difficulty) in (0..6).zip(Difficulty::ALL.into_iter().cycle()) {
         let level = Level::skirmish(seed, &Assets::builtin()).unwrap();
         let [blue, red] = Side::BOTH.map(|side| level.pieces.king(side).unwrap().position.y);
         assert_eq!(blue, red, "the flood must favour neither");
         let outcome = finish(&mut Battle::new(&level, Setup { players: [Player::Bot; 2], difficulty, seed }, tuning()));
         assert!(outcome.ending == Ending::KingFell && outcome.steps < TEN_MINUTES, "seed {seed}: {outcome:?}");
+        short.extend((outcome.steps < TEN_MINUTES / 10).then_some(seed));
     }
+    assert!(short.len() < 3, "seeds {short:?}");
 }
