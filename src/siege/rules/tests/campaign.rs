@@ -69,32 +69,36 @@ fn an_exported_level_is_still_won_by_its_tactics() {
     assert_eq!(assets.take_warnings(), [""; 0]);
 }
 
-/// The level with each pair of its tactics' shots, and all their recruits and waits.
-fn with_two_shots(level: &Level) -> Vec<Level> {
-    let tactics = &level.sides[Side::Blue.index()].tactics;
-    let times = |index: usize| tactics[index].shot.map_or(0, |_| tactics[index].times());
-    let pairs = (0..tactics.len()).flat_map(|first| (first..tactics.len()).map(move |second| [first, second]));
-    let with_only = |pair: [usize; 2]| {
-        let mut level = level.clone();
-        for (index, tactic) in level.sides[Side::Blue.index()].tactics.iter_mut().enumerate() {
-            let kept = pair.iter().filter(|&&kept| kept == index).count() as u16;
-            tactic.times = tactic.shot.map_or(tactic.times, |_| Some(kept));
+/// The level with each choice of so many of its tactics' shots, and all their recruits and waits.
+fn with_fewer_shots(level: &Level, shots: u16) -> Vec<Level> {
+    let mut choices = vec![(level.clone(), 0)];
+    let tactics = level.sides[Side::Blue.index()].tactics.iter().enumerate();
+    for (index, tactic) in tactics.filter(|(_, tactic)| tactic.shot.is_some()) {
+        for (mut level, kept) in std::mem::take(&mut choices) {
+            for times in 0..=tactic.times().min(shots - kept) {
+                level.sides[Side::Blue.index()].tactics[index].times = Some(times);
+                choices.push((level.clone(), kept + times));
+            }
         }
-        level
-    };
-    pairs
-        .filter(|&[first, second]| times(first).min(times(second)) > u16::from(first == second))
-        .map(with_only)
-        .collect()
+    }
+    choices.into_iter().filter_map(|(level, kept)| (kept == shots).then_some(level)).collect()
+}
+
+fn takes_more_shots_than(shots: u16, level: &Level) -> bool {
+    let is_lost = |level: &Level| finish(&mut start(level, [Player::Tactics, Player::Idle], 0)).stars == 0;
+    let attempts = with_fewer_shots(level, shots);
+    !attempts.is_empty() && attempts.iter().all(is_lost)
+}
+
+#[test]
+fn no_one_shot_of_a_middle_level_s_tactics_wins_it() {
+    let middle = campaign().take(FIRST_LATE_LEVEL - 1).skip(FIRST_HARD_LEVEL - 1);
+    assert_each(middle, |level| takes_more_shots_than(1, level));
 }
 
 #[test]
 fn no_two_shots_of_a_late_level_s_tactics_win_it() {
-    let is_lost = |level: &Level| finish(&mut start(level, [Player::Tactics, Player::Idle], 0)).stars == 0;
-    assert_each(campaign().skip(FIRST_LATE_LEVEL - 1), |level| {
-        let attempts = with_two_shots(level);
-        !attempts.is_empty() && attempts.iter().all(is_lost)
-    });
+    assert_each(campaign().skip(FIRST_LATE_LEVEL - 1), |level| takes_more_shots_than(2, level));
 }
 
 #[test]
