@@ -97,7 +97,7 @@ impl Keycap {
     }
 
     /// For a button whose label changes, so that it and its neighbours stay where they are.
-    pub fn as_wide_as(self, label: &str) -> Self {
+    pub fn with_room_for(self, label: &str) -> Self {
         Self { room: self.room.max(text_width(label)), ..self }
     }
 

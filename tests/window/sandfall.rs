@@ -1,5 +1,7 @@
 //! The Sand Fall prompt and its puzzles.
 
+use std::time::Duration;
+
 use serde_json::{Value, json};
 
 use crate::Game;
@@ -62,4 +64,18 @@ fn typed_text_drops_on_a_drawn_ledge_and_is_saved_as_a_disc() {
     game.click("File");
     game.click("DSK");
     assert_eq!(game.folder().join("sand.dsk").metadata().unwrap().len(), 194_816);
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn a_double_click_on_new_does_not_answer_its_question() {
+    let game = Game::start(&["fall", "--text", ""]);
+    game.type_text("mine");
+    for (width, height) in [(1280, 720), (390, 700)] {
+        game.resize(width, height);
+        ["File", "New"].into_iter().for_each(|label| game.double_click(label, Duration::from_millis(120)));
+        ["Keep", "Back"].into_iter().for_each(|label| game.click(label));
+        assert_eq!(game.status()["typed"], "mine");
+        assert_eq!(game.folder().read_dir().unwrap().count(), 0);
+    }
 }

@@ -204,7 +204,7 @@ impl Prompt {
                 }
             }
         }
-        if matches!(action, Action::Drop | Action::Pause) {
+        if matches!(action, Action::Drop | Action::Pause | Action::Share | Action::Offer(_)) {
             cx.ui.end_clicks();
         }
         if matches!(action, Action::Drop | Action::Step | Action::Rewind) {

@@ -120,7 +120,7 @@ impl Ui {
         self.editing.is_some()
     }
 
-    /// The button that was just pressed now does something else, which the rest of a double click must not.
+    /// The rest of a double click must not press this button again: it now does something else, or once is enough.
     pub fn end_clicks(&mut self) {
         self.guard.note_change_under_clicks();
     }

@@ -1,5 +1,9 @@
+mod drawing;
 mod keeping;
+mod sharing;
+mod typing;
 
+use sandcastle_engine::Vec2;
 use serde_json::{Value, json};
 
 use crate::shell::app::{App, Event, Link};
@@ -27,4 +31,20 @@ fn contents(app: &App) -> Value {
 fn png(app: &mut App) -> image::RgbImage {
     app.click_each(&["File", "PNG", "Back"]);
     image::load_from_memory(&app.cx.last_offered).unwrap().into_rgb8()
+}
+
+/// Where a cell of a screen of the CPC's size is on the canvas.
+fn place(app: &App, x: u16, y: u16) -> Vec2 {
+    let [left, top, width, _]: [f32; 4] = serde_json::from_value(app.status()["field"].take()).unwrap();
+    Vec2::new(left, top) + Vec2::new(f32::from(x) + 0.5, f32::from(y) + 0.5) * (width / 320.0)
+}
+
+/// A black square on nothing.
+fn dark_picture() -> Vec<u8> {
+    let inside = |x: u32, y: u32| (140..180).contains(&x) && (20..60).contains(&y);
+    let picture =
+        image::RgbaImage::from_fn(320, 200, |x, y| image::Rgba([0, 0, 0, if inside(x, y) { 255 } else { 0 }]));
+    let mut png = std::io::Cursor::new(Vec::new());
+    picture.write_to(&mut png, image::ImageFormat::Png).unwrap();
+    png.into_inner()
 }

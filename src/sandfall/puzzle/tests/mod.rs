@@ -1,3 +1,4 @@
+mod economy;
 mod keeping;
 mod playing;
 mod touch;

@@ -51,7 +51,7 @@ impl Controls<'_> {
             pressed = buttons.row(strip.cut_top(height), row, input, cx).or(pressed);
             strip.cut_top(GAP);
         }
-        if matches!(pressed, Some(Action::Run | Action::Retry)) {
+        if matches!(pressed, Some(Action::Run | Action::Retry | Action::Share)) {
             cx.ui.end_clicks();
         }
         pressed.or_else(|| shortcut(input))
@@ -59,7 +59,7 @@ impl Controls<'_> {
 
     fn choices(&self) -> Vec<(Keycap, Action)> {
         let keyed = |label: &str, key: char| Keycap::new(label).key(Key::Char(key));
-        let main = |label: &str| Keycap::new(label).key(Key::Enter).lit(true).as_wide_as("Retry");
+        let main = |label: &str| Keycap::new(label).key(Key::Enter).lit(true).with_room_for("Retry");
         let mut choices =
             vec![(Keycap::new("Menu").key(Key::Escape), Action::Leave), (Keycap::new("Share"), Action::Share)];
         let hint = (keyed("Hint", 'h'), Action::Hint);
