@@ -11,6 +11,7 @@ pub struct Button {
     pub(super) label: String,
     pub(super) icon: Option<Rc<Sprite>>,
     pub(super) icon_only: bool,
+    pub(super) bare: bool,
     pub(super) swatch: Option<Colour>,
     pub(super) selected: bool,
     pub(super) enabled: bool,
@@ -26,6 +27,7 @@ impl Button {
             label: label.to_owned(),
             icon: None,
             icon_only: false,
+            bare: false,
             swatch: None,
             selected: false,
             enabled: true,
@@ -42,6 +44,11 @@ impl Button {
     /// The label shows only as a hint.
     pub fn icon_only(self) -> Self {
         Self { icon_only: true, ..self }
+    }
+
+    /// For a part of the screen's own picture. Only the focus is drawn.
+    pub fn bare(self) -> Self {
+        Self { bare: true, ..self }
     }
 
     /// A square of colour in place of an icon.

@@ -50,6 +50,9 @@ impl Canvas {
     }
 
     pub(super) fn button(&mut self, button: &Button, touch: Touch) {
+        if button.bare {
+            return self.row(button.rect, "", touch);
+        }
         let shades = match button {
             Button { enabled: false, .. } => [palette::CHARCOAL, palette::SLATE, palette::ASH],
             Button { selected: true, .. } => [BROWN, ORANGE, YELLOW],
