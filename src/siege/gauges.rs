@@ -11,6 +11,8 @@ use crate::shell::ui::{Canvas, Colour, Rect, Stance, Text};
 
 pub const GAUGES_SIZE: (i32, i32) = (216, 22);
 const LARGEST_CHART: (i32, i32) = (132, 30);
+/// What the strongest wind reads. One arrowhead's worth moves a lob by a castle's width, so it has a number too.
+const FULL_WIND: f32 = 20.0;
 /// The clock shows from this many seconds before the end.
 const HURRY_SECONDS: u64 = 60;
 /// A king is warned this long before a flood closes over him.
@@ -73,7 +75,14 @@ fn clock(seconds: u64) -> String {
 fn draw_wind(canvas: &mut Canvas, assets: &Assets, battle: &Battle, middle: i32, y: i32) {
     let (arrow, lit) =
         (assets.sprite("siege_icons/gust"), (battle.wind() * 4.0 + 0.85 * battle.wind().signum()) as i32);
-    canvas.text(if lit == 0 { "calm" } else { "wind" }, middle, y - 4, Text::new(palette::SILVER).centred());
+    let label = Text::new(palette::SILVER).centred();
+    if lit == 0 {
+        canvas.text("calm", middle, y - 4, label);
+    } else {
+        let strength = (battle.wind().abs() * FULL_WIND).round();
+        canvas.text("wind", middle, y - 9, label);
+        canvas.text(&strength.to_string(), middle, y, Text::new(palette::CYAN).centred());
+    }
     for notch in (-4..=4_i32).filter(|&notch| notch != 0) {
         let colour = match notch.signum() == lit.signum() && notch.abs() <= lit.abs() {
             true if battle.steps() / 10 % 6 == u64::from(notch.unsigned_abs()) => WHITE,

@@ -77,7 +77,7 @@ impl MapScreen {
         let ((x, y), is_open) = (self.stops[number as usize - 1].cell(), self.progress.is_open(number));
         let (width, top) = (TARGET.0.min(self.cell.0), y - CASTLE_HEIGHT.min(self.cell.1 / 2 - 2));
         let rect = Rect::new(x - width / 2, top, width, cx.ui.target_height(TARGET.1).min(self.cell.1));
-        let mut button = Button::new(rect, &number.to_string()).icon_only().enabled(is_open);
+        let mut button = Button::new(rect, &number.to_string()).bare().enabled(is_open);
         if !is_open {
             button = button.hint("Win an earlier castle first");
         } else if !self.is_roomy() {

@@ -59,13 +59,10 @@ impl Attempt {
         }
     }
 
-    pub fn open_on_the_enemy(&mut self, level: &Level) {
-        let Some(king) = self.battle.pieces().king(Side::Red) else { return };
-        let sights = [king.position, level.focus.unwrap_or(king.position)];
-        let camera = &self.stage.camera;
-        if !sights.iter().all(|&sight| camera.sees(sight)) && !camera.sees_whole_width() && self.is_played() {
-            let gaze = Gaze::Dwell { point: (sights[0] + sights[1]) / 2.0, age: 0, until: OPENING_STEPS };
-            self.stage.camera.cut_to(gaze, &self.battle);
+    pub fn open_on_the_enemy(&mut self) {
+        let is_needed = self.is_played() && !self.stage.camera.sees_whole_width();
+        if let Some(point) = self.stage.camera.enemy_ground(&self.battle).filter(|_| is_needed) {
+            self.stage.camera.cut_to(Gaze::Dwell { point, age: 0, until: OPENING_STEPS }, &self.battle);
         }
     }
 

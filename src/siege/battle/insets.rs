@@ -9,6 +9,9 @@ use crate::shell::assets::Assets;
 use crate::shell::ui::{Canvas, Rect, Stance};
 use crate::siege::stage::Gaze;
 
+/// A view leans toward the weak point, but keeps the king this many pixels from its side.
+const ROOM_BY_KING: f32 = 40.0;
+
 /// `focus` is the level's weak point, and `mark` the same while it is to be marked.
 pub fn draw(
     canvas: &mut Canvas,
@@ -42,7 +45,9 @@ fn spyglass(attempt: &Attempt, places: &Places, focus: Option<Vec2>) -> Option<(
     };
     // While the camera is on the enemy, the view that is always there shows home.
     let home = pieces.king(side).map(|own| own.position).filter(|&own| camera.sees(king) && !camera.sees(own));
-    Some((rect, shrink, home.unwrap_or((focus + king) / 2.0)))
+    let reach = ((rect.w * shrink) as f32 / 2.0 - ROOM_BY_KING).max(0.0);
+    let toward_focus = (focus - king) / 2.0;
+    Some((rect, shrink, home.unwrap_or(king + Vec2::new(toward_focus.x.clamp(-reach, reach), toward_focus.y))))
 }
 
 /// Returns the part of the world that it shows.

@@ -121,7 +121,7 @@ impl BattleScreen {
         self.places = Places::on(cx, &self.attempt);
         self.attempt.frame(self.places.bounds, self.places.room_below);
         if !std::mem::replace(&mut self.has_opened, true) && self.places.spyglass.is_none() {
-            self.attempt.open_on_the_enemy(&self.source.level);
+            self.attempt.open_on_the_enemy();
         }
     }
 

@@ -8,7 +8,8 @@ use crate::siege::stage::Gaze;
 
 pub fn offer(attempt: &mut Attempt, places: &Places, input: &Input, cx: &mut Context) {
     let (side, pieces) = (attempt.side(), attempt.battle.pieces());
-    let king = pieces.king(side.other()).map(|king| (king.position, Gaze::At(king.position)));
+    let enemy_ground = attempt.stage.camera.enemy_ground(&attempt.battle).map(Gaze::At);
+    let king = pieces.king(side.other()).map(|king| king.position).zip(enemy_ground);
     let home = pieces.catapult(side).map(|catapult| (catapult.position, Gaze::Home));
     let portrait = format!("siege_icons/{}_king", side.other().name());
     let camera = &mut attempt.stage.camera;

@@ -16,6 +16,8 @@ const DWELL_STEPS: u32 = 70;
 const LONGEST_DWELL_STEPS: u32 = 420;
 /// Room behind the catapult, to drag back into.
 const ROOM_BEHIND: f32 = 170.0;
+/// Room for the front of the enemy's castle.
+const ROOM_BEFORE_KING: f32 = 160.0;
 /// On a tall canvas the world ends this far above the bottom at most, clear of the buttons.
 const HIGHEST_FLOOR: f32 = 40.0;
 const STRONGEST_SHAKE: f32 = 5.0;
@@ -196,6 +198,13 @@ impl Camera {
         let with_king = king + (self.size().x / 2.0 - 70.0) * facing;
         let extra = ((home.x - with_king) * facing).clamp(0.0, ahead);
         Vec2::new(home.x - extra * facing, home.y)
+    }
+
+    /// Where to look to see the enemy's king, and as much as fits of what lies behind him.
+    pub fn enemy_ground(&self, battle: &Battle) -> Option<Vec2> {
+        let king = battle.pieces().king(self.side.other())?.position;
+        let beyond = (self.canvas.x / 2.0 - ROOM_BEFORE_KING).max(0.0);
+        Some(king + Vec2::new(beyond * battle.facing(self.side), 0.0))
     }
 
     fn kept_in_world(&self, centre: Vec2) -> Vec2 {

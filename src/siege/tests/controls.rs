@@ -114,6 +114,17 @@ fn the_camera_pans_in_every_way_and_no_way_fires() {
 }
 
 #[test]
+fn the_opening_and_a_look_at_the_enemy_show_what_lies_behind_his_king() {
+    let level = FIELD.replace("king = [900, 300]", "king = [520, 300]");
+    let origin = Origin::Upload { name: "near.toml".into(), bytes: level.into() };
+    let mut player = Player::in_battle(origin, Setup::default(), Assets::builtin());
+    assert_eq!(player.camera_x() + 320, 1000);
+    player.until("ready");
+    player.key(Key::Char('e'));
+    player.wait_for("the far end", |player| player.camera_x() + 320 >= 999);
+}
+
+#[test]
 fn time_pauses_runs_fast_and_starts_again() {
     let mut player = Player::on_the_field();
     let mut steps_after = |label| {

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::*;
 use crate::shell::app::DroppedFile;
-use crate::shell::ui::Rect;
+use crate::shell::ui::{Canvas, Rect};
 use crate::siege::Spectator;
 use crate::siege::rules::CAMPAIGN_LEVELS;
 
@@ -55,6 +55,18 @@ fn one_who_had_won_the_first_twelve_finds_the_thirteenth_open() {
     assert!(player.widget("14").is_some() && player.widget("15").is_none());
     player.key(Key::Enter);
     assert_eq!(player.get("level"), 13);
+}
+
+#[test]
+fn no_button_hides_a_castle_on_the_map() {
+    let mut player = Player::with_stars_up_to(CAMPAIGN_LEVELS);
+    player.click("Campaign");
+    let mut widgets = Canvas::new(640, 360);
+    player.0.cx.ui.draw(&mut widgets);
+    for number in 1..=CAMPAIGN_LEVELS {
+        let (x, y) = player.widget(&number.to_string()).unwrap().cell();
+        assert_eq!(widgets.get(x, y), Canvas::new(1, 1).get(0, 0), "{number}");
+    }
 }
 
 #[test]
@@ -160,6 +172,21 @@ fn a_recording_shows_the_whole_field_and_its_battle() {
     assert!((0..239).all(|x| part.get(x, 150) == whole.get(301 + x, 350)));
     assert!(spectator(Some(Rect::new(1, 0, 640, 360))).is_err_and(|problem| problem.contains("640×360")));
     assert_eq!(assets.problems(), [""; 0]);
+}
+
+#[test]
+fn the_readme_s_battle_brings_its_keep_down() {
+    let assets = Assets::builtin();
+    let level = rules::Level::parse_alone("battle.toml", include_bytes!("../../../docs/battle.toml"), &assets).unwrap();
+    let setup = Setup { players: [rules::Player::Tactics, rules::Player::Bot], ..Setup::default() };
+    let mut battle = rules::Battle::new(&level, setup, rules::Tuning::load(&assets));
+    let height = |battle: &rules::Battle| battle.pieces().king(rules::Side::Red).map(|king| king.position.y);
+    let fallen = height(&battle).unwrap() + 30.0;
+    while height(&battle).is_some_and(|y| y < fallen) {
+        assert!(battle.steps() < 900);
+        battle.step();
+    }
+    assert!(battle.steps() > 150, "it fell before the bomb");
 }
 
 #[test]
