@@ -25,7 +25,8 @@ impl FaultyGpu {
         let folder = tempfile::tempdir().unwrap();
         let loader = output_of(Command::new("cc").arg("-print-file-name=libvulkan.so.1"));
         let mut compile = Command::new("cc");
-        compile.args(["-shared", "-fPIC", &format!("-DREAL_LOADER={loader:?}"), "tests/window/faulty_vulkan.c", "-o"]);
+        compile.args(["-Wall", "-Wextra", "-Werror", "-shared", "-fPIC", &format!("-DREAL_LOADER={loader:?}")]);
+        compile.args(["tests/window/faulty_vulkan.c", "-o"]);
         // If it were unloaded with a lost GPU, the real loader would answer to its name from then on.
         output_of(compile.arg(folder.path().join("libvulkan.so.1")).arg("-Wl,-z,nodelete"));
         Self(folder)
