@@ -38,6 +38,7 @@ test("the mouse wins the first level, with sound, and a reload finds the stars",
     await game.screenshot("title");
     assert.equal(await soundsPlayed(), 0);
     await game.click("Campaign");
+    await game.click("Normal");
     await game.waitFor("the first level", (status) => status.level === 1 && !status.app.in_transition);
     for (let drag; (drag = await nextDrag(game)); await game.letGo()) await game.hold(...drag);
     await game.widget("Next");
