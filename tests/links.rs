@@ -135,6 +135,19 @@ fn every_command_refuses_a_cut_link() {
 }
 
 #[test]
+fn a_link_that_is_given_to_the_wrong_command_names_the_right_one() {
+    let folder = Folder::holding(&[("level.toml", LEVEL), ("puzzle.toml", PUZZLE), ("map.txt", "o\n.")]);
+    for (file, mode, wrong) in [
+        ("level.toml", "siege", &["puzzle", "fall"][..]),
+        ("puzzle.toml", "puzzle", &["run", "sandbox", "siege", "fall"]),
+        ("map.txt", "fall", &["run", "sandbox", "siege", "puzzle"]),
+    ] {
+        let link = folder.link(file, mode);
+        wrong.iter().for_each(|command| folder.assert_refuses(&[command, &link], 1, &format!("`sandcastle {mode}`")));
+    }
+}
+
+#[test]
 fn a_wrong_or_vast_file_gets_no_link() {
     let folder = Folder::holding(&[("scene.toml", "version = 1\nsise = [9, 9]"), ("notes.txt", "Dear all")]);
     folder.add_picture("photo.png", speckles(200));

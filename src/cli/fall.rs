@@ -92,7 +92,7 @@ fn read_font(path: &Path) -> Outcome<Font> {
 fn read_source(arguments: &Arguments, recipe: &Recipe) -> Outcome<(String, Source)> {
     Ok(match (&arguments.input, &arguments.text) {
         (Some(path), _) => {
-            let DroppedFile { name, bytes, .. } = input::read(path)?;
+            let DroppedFile { name, bytes, .. } = input::read(path, &["fall"])?;
             let source = recipe.file(&name, &bytes)?;
             (name, source)
         }

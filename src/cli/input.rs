@@ -8,18 +8,28 @@ use sandcastle_engine::{Error, Materials, Scene};
 use crate::platform;
 use crate::shell::app::{DroppedFile, Link};
 
+/// The modes whose links hold a scene or a save.
+pub const WORLDS: &[&str] = &["sandbox", "siege"];
+
 /// What a link holds has no path, so nothing is read from beside it.
-pub fn read(argument: &Path) -> Result<DroppedFile, String> {
-    let Some(file) = linked(argument)? else {
-        let bytes = platform::read_file(argument)?;
-        return Ok(DroppedFile { name: argument.display().to_string(), bytes, path: Some(argument.to_owned()) });
-    };
-    Ok(file)
+pub fn read(argument: &Path, modes: &[&str]) -> Result<DroppedFile, String> {
+    linked(argument, modes)?.map_or_else(|| file(argument), Ok)
 }
 
-/// The creation in an argument that is a link. None for anything else.
-pub fn linked(argument: &Path) -> Result<Option<DroppedFile>, String> {
-    Ok(link(argument)?.and_then(|link| link.file))
+pub fn file(path: &Path) -> Result<DroppedFile, String> {
+    let bytes = platform::read_file(path)?;
+    Ok(DroppedFile { name: path.display().to_string(), bytes, path: Some(path.to_owned()) })
+}
+
+/// The creation in an argument that is a link to one of these modes. None for what is no link.
+pub fn linked(argument: &Path, modes: &[&str]) -> Result<Option<DroppedFile>, String> {
+    match link(argument)? {
+        // Whoever was sent a link cannot see into it, so a mistake on one of its lines would tell them nothing.
+        Some(Link { mode, .. }) if !modes.contains(&mode.as_str()) => {
+            Err(format!("This link is for another command: give it to `sandcastle {mode}`."))
+        }
+        link => Ok(link.and_then(|link| link.file)),
+    }
 }
 
 /// A link that it gives has a file. A file whose name only looks like one is still a file.

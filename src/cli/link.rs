@@ -43,7 +43,7 @@ pub fn main(arguments: Arguments, assets: &Assets) -> Outcome {
     };
     let link = match input::link(&arguments.file)? {
         Some(link) => link,
-        None => link_to(input::read(&arguments.file)?, assets)?,
+        None => link_to(input::file(&arguments.file)?, assets)?,
     };
     let too_long = |cause| format!("{}: {cause}; send the file instead", arguments.file.display());
     output::print(&format!("{site}{}", link.to_address().map_err(too_long)?)).map(drop)

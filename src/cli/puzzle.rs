@@ -70,7 +70,7 @@ pub fn main(arguments: Arguments, assets: Assets) -> Outcome {
     let (puzzle, file) = match level.to_str().and_then(|text| text.parse().ok()) {
         Some(number) => (Puzzle::numbered(number, &assets)?, None),
         None => {
-            let file = input::read(&level)?;
+            let file = input::read(&level, &["puzzle"])?;
             (Puzzle::from_file(&file.name, &file.bytes)?, Some(file))
         }
     };

@@ -40,5 +40,5 @@ fn open(path: &Path, assets: &Assets) -> Result<Source, String> {
     if !path.is_file() && !name.contains(['.', '/', '\\', '#']) {
         return Source::example(&name, assets);
     }
-    Source::file(&input::read(path)?, assets)
+    Source::file(&input::read(path, input::WORLDS)?, assets)
 }

@@ -27,7 +27,7 @@ pub struct Start {
 impl Start {
     /// A level that `is_copied` must be whole.
     pub fn open(path: &Path, assets: &Assets, is_copied: bool) -> Outcome<Self> {
-        if let Some(DroppedFile { name, bytes, .. }) = input::linked(path)? {
+        if let Some(DroppedFile { name, bytes, .. }) = input::linked(path, input::WORLDS)? {
             let is_save = Save::is_save(&bytes);
             let save = match is_save {
                 true => Save::from_bytes(&name, &bytes)?,

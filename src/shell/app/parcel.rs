@@ -15,6 +15,7 @@ const MOST_CHARACTERS: usize = 128_000;
 const MOST_FILE_BYTES: usize = 8 << 20;
 /// A name goes into those of new files, which may have 255 bytes.
 const MOST_NAME_BYTES: usize = 120;
+const MOST_MODE_LETTERS: usize = 16;
 const DEFLATE_LEVEL: u8 = 9;
 
 const CUT_SHORT: &str = "This link is cut short or damaged. Ask for the whole of it, or for the file.";
@@ -51,6 +52,10 @@ pub fn unpack(fragment: &str) -> Result<(String, DroppedFile), String> {
     let checked = parcel.rsplit_once('.').map(|(body, _)| body).filter(|body| sealed(body) == parcel);
     let fields: Vec<&str> = checked.unwrap_or_default().split('.').collect();
     let (Some(VERSION), [_, mode, data]) = (version, &fields[..]) else { return Err(CUT_SHORT.to_owned()) };
+    // Messages quote the mode.
+    if mode.len() > MOST_MODE_LETTERS || !mode.bytes().all(|letter| letter.is_ascii_lowercase()) {
+        return Err(CUT_SHORT.to_owned());
+    }
     let content = inflate(&URL_SAFE_NO_PAD.decode(data).map_err(|_| CUT_SHORT)?)?;
     let end_of_name = content.iter().take(MOST_NAME_BYTES + 1).position(|&byte| byte == b'\n').ok_or(CUT_SHORT)?;
     let name = plain_name(&String::from_utf8_lossy(&content[..end_of_name]));
@@ -108,12 +113,15 @@ mod tests {
     #[test]
     fn what_is_past_a_limit_or_newer_is_refused() {
         let bomb = parcel_of(&[b"bomb\n".to_vec(), vec![0; MOST_FILE_BYTES + 200]].concat());
+        let file = DroppedFile { name: "a".into(), bytes: Vec::new(), path: None };
         for (parcel, cause) in [
             (bomb, "more than the limit of 8 MiB"),
             (format!("sand1.sandbox.{}", "A".repeat(10 << 20)), "longer than the limit"),
             ("sand2.whatever".to_owned(), "version 2"),
             (parcel_of(b"no end to the name"), "damaged"),
             (sealed("sand1.sandbox.____"), "damaged"),
+            (pack("\u{1b}[2J", &file).unwrap(), "damaged"),
+            (pack(&"a".repeat(999), &file).unwrap(), "damaged"),
         ] {
             assert!(unpack(&parcel).is_err_and(|problem| problem.contains(cause)), "{cause}");
         }
