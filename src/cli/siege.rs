@@ -9,7 +9,7 @@ use sandcastle_engine::STEPS_PER_SECOND;
 use super::output::{self, Output, file_ending_in};
 use super::progress::Progress;
 use super::siege_report::Report;
-use super::{Outcome, siege_film};
+use super::{Outcome, input, siege_film};
 use crate::platform;
 use crate::report::StepTimes;
 use crate::routes::ROUTES;
@@ -36,7 +36,7 @@ const AFTERMATH_STEPS: u64 = 2 * STEPS_PER_SECOND as u64;
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
     #[arg(default_value = "1", help = format!(
-        "A campaign level from 1 to {CAMPAIGN_LEVELS}, \"skirmish\", or a level's file"
+        "A campaign level from 1 to {CAMPAIGN_LEVELS}, \"skirmish\", or a level's file or link"
     ))]
     level: PathBuf,
 
@@ -95,7 +95,8 @@ pub fn main(arguments: Arguments, assets: Assets) -> Outcome {
     if has_window {
         return play(&arguments, setup, assets);
     }
-    let level = arguments.origin(seed).read(&assets)?;
+    let origin = arguments.origin(seed)?;
+    let level = origin.read(&assets)?;
     let mut battle = Battle::new(&level, setup, Tuning::load(&assets));
     battle.follow_script(&arguments.shot);
     assets.check()?;
@@ -111,7 +112,11 @@ pub fn main(arguments: Arguments, assets: Assets) -> Outcome {
         let spectator = Spectator::new(&assets, &level, start, arguments.framing.view)?;
         siege_film::write(&out, spectator, &arguments.framing, battle.steps() + aftermath)?;
     }
-    let name = arguments.number().map_or_else(|| arguments.level.to_string_lossy().into(), Into::into);
+    let name = match origin {
+        Origin::Campaign(number) => number.into(),
+        Origin::Upload { name, .. } => name.into(),
+        _ => arguments.level.to_string_lossy().into(),
+    };
     let report = Report::new(name, &level, &battle, &times);
     output::print(&if arguments.json { serde_json::to_string(&report)? } else { report.to_string() }).map(drop)
 }
@@ -128,19 +133,22 @@ impl Arguments {
         self.level.as_os_str().eq_ignore_ascii_case("skirmish")
     }
 
-    fn origin(&self, seed: u64) -> Origin {
-        match self.number() {
+    fn origin(&self, seed: u64) -> Outcome<Origin> {
+        Ok(match self.number() {
             Some(number) => Origin::Campaign(number),
             None if self.is_skirmish() => Origin::Skirmish { seed },
-            None => Origin::File(self.level.clone()),
-        }
+            None => match input::linked(&self.level, input::WORLDS)? {
+                Some(file) => Origin::from(&file),
+                None => Origin::File(self.level.clone()),
+            },
+        })
     }
 }
 
 fn play(arguments: &Arguments, setup: Setup, assets: Assets) -> Outcome {
     let mut cx = Context::live(assets, ROUTES);
     let seed = if arguments.is_skirmish() && arguments.seed.is_none() { siege::fresh_seed(&cx) } else { setup.seed };
-    let source = Source::open(arguments.origin(seed), &cx.assets)?;
+    let source = Source::open(arguments.origin(seed)?, &cx.assets)?;
     let difficulty =
         arguments.difficulty.unwrap_or_else(|| siege::Progress::setup_for(&source.origin, &mut cx).difficulty);
     let screen = BattleScreen::new(source, Setup { difficulty, seed, ..setup }, &cx);
