@@ -212,6 +212,16 @@ fn another_link_opens_its_own_creation_and_back_finds_the_work() {
 }
 
 #[test]
+fn a_pasted_link_opens_from_every_mode_though_the_prompt_takes_text() {
+    for address in ["", "?mode=fall", "?mode=puzzle&level=1", "?mode=siege", "?mode=sandbox"] {
+        let mut app = Tab::at(address).load();
+        app.step();
+        app.event(Event::Text(FIXTURE.to_owned()));
+        assert_eq!(app.status()["scene"], "é <b>", "{address}");
+    }
+}
+
+#[test]
 fn a_wrong_address_says_so_and_opens_the_title() {
     let cut = &FIXTURE[..90];
     let app = Tab::at(cut).load();

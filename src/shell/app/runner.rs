@@ -59,7 +59,7 @@ impl App {
     pub fn event(&mut self, event: Event) {
         match event {
             Event::File(Err(problem)) => self.cx.toast(problem),
-            Event::Text(text) if !self.takes_text() && Link::holds_creation(&text) => self.open_pasted(&text),
+            Event::Text(text) if !self.cx.ui.is_editing() && Link::holds_creation(&text) => self.open_pasted(&text),
             event => self.events.push(event),
         }
     }
