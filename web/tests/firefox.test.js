@@ -2,11 +2,11 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { address, inBrowser, SMALL } from "./game.js";
+import { address, inFirefox, SMALL } from "./game.js";
 import { exampleScenes, linkTo, runNatively } from "./site.js";
 
 test("in Firefox, scenes give the native hash, a link opens, and keys and Back work", () =>
-  inBrowser({ ...SMALL, isFirefox: true }, async (game) => {
+  inFirefox(SMALL, async (game) => {
     const scenes = exampleScenes();
     const link = linkTo(scenes[0].path, address);
     const { hash, steps } = await game.open(link);

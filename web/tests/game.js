@@ -3,6 +3,7 @@
 // Every action waits until the game has taken it in, so that a busy machine only makes a test slower.
 
 import assert from "node:assert/strict";
+import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { PNG } from "pngjs";
@@ -16,16 +17,28 @@ export const SMALL = { size: [640, 360] };
 
 // Runs `test` in a new browser, and fails if the console shows an error. WebGL is emulated and slow, so it is off
 // unless asked for. `prepare` is given the page before it loads.
-export async function inBrowser({ density = 1, size = [1280, 720], webGl, touch, pretend, isFirefox, prepare }, test) {
+export async function inBrowser({ density = 1, size = [1280, 720], webGl, touch, pretend, prepare }, test) {
   const flags = [webGl ? "--enable-unsafe-swiftshader" : "--disable-3d-apis"];
   // Without this flag the density is only pretended, as in the browser's own view of a phone.
   if (!pretend) flags.push(`--force-device-scale-factor=${density}`);
-  const browser = await (isFirefox ? launchFirefox() : launch(flags));
-  try {
-    const [width, height] = size;
-    const device = { viewport: { width, height }, deviceScaleFactor: density, hasTouch: touch, isMobile: touch };
-    const game = new Game(await (await browser.newContext(device)).newPage(), density);
+  const browser = await launch(flags);
+  const [width, height] = size;
+  const device = { viewport: { width, height }, deviceScaleFactor: density, hasTouch: touch, isMobile: touch };
+  await playAndClose(browser, density, async () => (await browser.newContext(device)).newPage(), async (game) => {
     await prepare?.(game.page);
+    await test(game);
+  });
+}
+
+// Its page is Puppeteer's, which has the same mouse and keyboard but none of Chromium's touches.
+export async function inFirefox({ size }, test) {
+  const browser = await launchFirefox(size);
+  await playAndClose(browser, 1, () => browser.newPage(), test);
+}
+
+async function playAndClose(browser, density, newPage, test) {
+  try {
+    const game = new Game(await newPage(), density);
     await test(game);
     assert.deepEqual(game.errors, []);
   } finally {
@@ -190,8 +203,10 @@ class Game {
 
   // The screen's pixels, which are also written to target/screenshots/web-NAME.png.
   async screenshot(name) {
-    const picture = PNG.sync.read(await this.page.screenshot({ path: join(ROOT, `target/screenshots/web-${name}.png`) }));
-    const { width, height, data } = picture;
+    const folder = join(ROOT, "target/screenshots");
+    mkdirSync(folder, { recursive: true });
+    const file = await this.page.screenshot({ path: join(folder, `web-${name}.png`) });
+    const { width, height, data } = PNG.sync.read(Buffer.from(file));
     return { width, height, at: (x, y) => data.readUIntBE(4 * (y * width + x), 3) };
   }
 }

@@ -7,7 +7,7 @@ import { createServer } from "node:http";
 import { delimiter, extname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
-import { chromium, firefox } from "playwright-core";
+import { chromium } from "playwright-core";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 const SITE = join(ROOT, "target/web");
@@ -56,6 +56,9 @@ export function launch(flags = []) {
   return chromium.launch({ executablePath, args: ["--disable-quic", ...flags] });
 }
 
-// This channel drives an ordinary Firefox through WebDriver BiDi, where the default needs a patched one.
-export const launchFirefox = () =>
-  firefox.launch({ channel: "moz-firefox", executablePath: findProgram("FIREFOX", ["firefox-esr", "firefox"]) });
+// Playwright needs a patched Firefox, or commands that ESR lacks. Puppeteer drives an ordinary one.
+export async function launchFirefox([width, height]) {
+  const { launch } = await import("puppeteer-core");
+  const executablePath = findProgram("FIREFOX", ["firefox-esr", "firefox"]);
+  return launch({ browser: "firefox", executablePath, defaultViewport: { width, height }, timeout: 120_000 });
+}
