@@ -1,5 +1,6 @@
 //! What the sandbox does, with no window: a model, the tools that change it, its history and its files.
 
+mod axle;
 mod brush;
 mod fastening;
 mod files;

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use sandcastle_engine::{Area, BodyId, Joint, Motion, Vec2, World};
+use sandcastle_engine::{Area, BodyId, Motion, Vec2, World};
 
+use super::axle::Axle;
 use super::machine::{Machine, radius_of};
 use super::model::is_solid;
 use super::{Model, Sketch};
@@ -18,15 +19,10 @@ pub fn draw(model: &mut Model, sketch: &Sketch, material: &str) -> Result<(), St
         None => draw_over_wheels(model, sketch, material)?,
     };
     // At once, or a running world would push the two apart before they could be joined.
-    for (wheel, chassis) in axles {
-        let Some(centre) = model.world.body(wheel).map(|wheel| wheel.position()) else { continue };
-        model.world.add_joint(Joint::hinge(wheel, Some(chassis), centre)).map_err(|error| error.to_string())?;
-    }
-    Ok(())
+    axles.into_iter().try_for_each(|axle| axle.fit(&mut model.world)).map_err(|error| error.to_string())
 }
 
-/// Returns the wheel and the chassis of each axle that it needs.
-fn draw_ball(model: &mut Model, centre: Vec2, radius: f32, material: &str) -> Result<Vec<(BodyId, BodyId)>, String> {
+fn draw_ball(model: &mut Model, centre: Vec2, radius: f32, material: &str) -> Result<Vec<Axle>, String> {
     let (balls, carriers): (Vec<_>, Vec<_>) =
         cutting_into(&model.world, centre, radius).into_iter().partition(|&id| is_ball(&model.world, id));
     // Two balls in each other would fly apart, or jam if they were wheels. One that is not whole would not roll.
@@ -40,10 +36,10 @@ fn draw_ball(model: &mut Model, centre: Vec2, radius: f32, material: &str) -> Re
     }
     let velocity = carriers.first().and_then(|&id| model.world.body(id)).map_or(Vec2::ZERO, |body| body.velocity());
     let ball = model.add_body(&Sketch::Stroke(vec![centre + rise], radius), material, velocity, |_| true)?;
-    Ok(carriers.into_iter().map(|carrier| (ball, carrier)).collect())
+    Ok(Vec::from_iter((!carriers.is_empty()).then_some(Axle { ball, carriers })))
 }
 
-fn draw_over_wheels(model: &mut Model, sketch: &Sketch, material: &str) -> Result<Vec<(BodyId, BodyId)>, String> {
+fn draw_over_wheels(model: &mut Model, sketch: &Sketch, material: &str) -> Result<Vec<Axle>, String> {
     let (world, (min, max)) = (&model.world, sketch.bounds());
     let near = world.bodies_in(&Area::rect(min.x, min.y, max.x - min.x + 1.0, max.y - min.y + 1.0));
     let measure = |id: BodyId| {
@@ -53,7 +49,7 @@ fn draw_over_wheels(model: &mut Model, sketch: &Sketch, material: &str) -> Resul
     let balls: Vec<_> = near.into_iter().filter_map(measure).collect();
     let chassis = model.add_body(sketch, material, Vec2::ZERO, |id| balls.iter().any(|ball| ball.0 == id))?;
     let is_wheel = |&(_, centre, radius): &(_, _, _)| cutting_into(&model.world, centre, radius).contains(&chassis);
-    Ok(balls.into_iter().filter(is_wheel).map(|(wheel, ..)| (wheel, chassis)).collect())
+    Ok(balls.into_iter().filter(is_wheel).map(|(ball, ..)| Axle { ball, carriers: vec![chassis] }).collect())
 }
 
 fn cutting_into(world: &World, centre: Vec2, radius: f32) -> Vec<BodyId> {

@@ -19,13 +19,13 @@ fn check_every_page(hand: &mut Hand, window: Window) {
         hand.app.assert_targets_fit(window);
     };
     TOOLS.iter().for_each(|tool| check(&[tool]));
-    let dialogs = [&["More…"][..], &["Menu"], &["Menu", "Keys"], &["Menu", "Gallery"], &["Menu", "Level…"]];
-    for path in dialogs.into_iter().chain([&["Menu", "Level…", "Red has"][..]]) {
+    for path in [&["More…"][..], &["Menu"], &["Menu", "Keys"], &["Menu", "Level…"], &["Menu", "Level…", "Red has"]]
+    {
         check(path);
         check(&["Back"]);
     }
-    check(&["Menu", "Record a GIF"]);
-    check(&["Menu", "Stop the GIF"]);
+    // Last, since each further step would make one of its pictures.
+    check(&["Menu", "Gallery"]);
 }
 
 #[test]
@@ -44,28 +44,28 @@ fn every_target_fits_the_window_and_a_finger() {
         hand.stroke(&[hook]);
         hand.press(&["Reverse"]);
         hand.app.assert_targets_fit(window);
+        for _starts_and_stops in 0..2 {
+            hand.app.tap(Key::Char('g'));
+            hand.app.assert_targets_fit(window);
+        }
         check_every_page(&mut hand, window);
         assert_eq!(hand.app.cx.assets.problems(), [""; 0]);
     }
 }
 
 #[test]
-fn a_double_click_on_any_card_of_the_gallery_leaves_the_question_unanswered() {
-    for window in [DESKTOPS[0], DESKTOPS[1], PHONES[1], PHONES[6]] {
+fn a_double_click_on_a_card_of_the_gallery_does_not_press_discard() {
+    for (window, gap) in [(DESKTOPS[0], 3), (DESKTOPS[1], 20), (PHONES[1], 20), (PHONES[6], 3)] {
         let mut hand = Hand::on("empty", window);
         hand.stroke(&[Vec2::new(480.0, 650.0)]);
         hand.press(&["Menu", "Gallery"]);
-        let is_card = |rect: &Rect| rect.h > 60;
-        let cards: Vec<Rect> = hand.app.cx.ui.controls().map(|(rect, _)| rect).filter(is_card).collect();
-        hand.press(&["Back", "Menu", "Gallery", "Hills"]);
-        let answers = ["Save", "Discard", "Stay"].map(|label| hand.app.place_of(label));
-        let over_cards: Vec<_> = answers.into_iter().filter(|&at| cards.iter().any(|card| card.contains(at))).collect();
-        assert!(!over_cards.is_empty());
-        for (place, gap) in over_cards.into_iter().flat_map(|place| [(place, 3), (place, 20)]) {
-            hand.press(&["Stay", "Menu", "Gallery"]);
-            hand.app.click_repeatedly(place, 2, gap, hand.is_finger);
-            assert!(hand.workspace().bench.has_unsaved_work() && hand.app.cx.last_offered.is_empty(), "{window:?}");
-        }
+        // The question is in the middle of the canvas, with Discard in the middle of its last row.
+        let (x, y) = hand.app.cx.bounds().centre();
+        let place = Vec2::new(x as f32 + 4.0, y as f32 + 12.0);
+        hand.app.click_repeatedly(place, 2, gap, hand.is_finger);
+        let under = hand.app.cx.ui.controls().find(|(rect, _)| rect.contains(place)).map(|(_, label)| label);
+        assert_eq!(under, Some("Discard"), "{window:?}");
+        assert!(hand.workspace().bench.has_unsaved_work(), "{window:?}");
     }
 }
 

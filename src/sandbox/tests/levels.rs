@@ -25,6 +25,7 @@ fn write(hand: &mut Hand, field: &str, text: &str) {
 /// Drags as the battle's guide shows, until the verdict offers this button.
 fn win(hand: &mut Hand, button: &str) {
     for _ in 0..300 {
+        hand.app.settle();
         let status = hand.app.status();
         if status["won"] == true && hand.app.cx.ui.controls().any(|(_, label)| label == button) {
             return;

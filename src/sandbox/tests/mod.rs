@@ -17,7 +17,6 @@ use crate::shell::app::{App, DroppedFile, Event, Key, Link, MouseButton};
 use crate::shell::assets::Assets;
 use crate::shell::input::rehearsal::{DESKTOPS, PHONES, Window};
 use crate::shell::storage::MemoryStore;
-use crate::shell::ui::Rect;
 use crate::siege::kit::{Tuning, chance};
 
 fn play(scene: &str) -> App {
