@@ -37,7 +37,8 @@ impl Claims {
 pub fn steer(stage: Rect, claims: Claims, input: &Input, cx: &mut Context) -> Vec2 {
     let side = cx.ui.target_height(24) + 8;
     // In reach of the thumbs, and clear of whatever stands on the floor.
-    let left = Rect::new(stage.x + 4, (stage.bottom() - 100 - side).max(stage.y + side / 2), side, side);
+    let left =
+        Rect::new(stage.x + 4, (stage.bottom() - (stage.h / 3).max(100) - side).max(stage.y + side / 2), side, side);
     let up = Rect { x: stage.right() - 4 - side, y: left.y - side / 2, ..left };
     let mut way = input.arrows();
     if !input.ctrl {
