@@ -121,9 +121,10 @@ impl fmt::Display for Report<'_> {
 impl fmt::Display for ShotRow<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{},{},{},{} ", self.step, self.kind, self.degrees, self.power)?;
-        match self.at.zip(self.landed_step) {
-            Some((at, step)) => write!(f, "hit {} at {at:?} in step {step}", self.hit.unwrap_or("the world's edge")),
-            None => write!(f, "is still in the air"),
+        match (self.at.zip(self.landed_step), self.hit) {
+            (Some((at, step)), Some(hit)) => write!(f, "hit {hit} at {at:?} in step {step}"),
+            (Some((at, step)), None) => write!(f, "was stopped at {at:?} in step {step}"),
+            (None, _) => write!(f, "is still in the air"),
         }
     }
 }

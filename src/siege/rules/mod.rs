@@ -19,7 +19,7 @@ mod tuning;
 
 pub use battle::{Battle, ScriptedShot, ShotRecord};
 pub use command::{Command, Refusal};
-pub use level::{CAMPAIGN_LEVELS, Level, LevelRules, SavedSiege, SideSetup, Stock};
+pub use level::{CAMPAIGN_LEVELS, Level, LevelRules, SavedSiege, SideSetup};
 pub use outcome::{Ending, Outcome};
 pub use pieces::{Banner, BattleEvent, Catapult, Figure, Flight, Pieces, Spear, WORK_STEPS};
 pub use role::{Activity, Harm, Role};

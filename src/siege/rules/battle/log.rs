@@ -23,7 +23,7 @@ pub struct ShotRecord {
 pub struct Landing {
     pub step: u64,
     pub at: Vec2,
-    /// `None` for the edge of the world.
+    /// `None` for the edge of the world, and for flying debris.
     pub hit: Option<Material>,
 }
 

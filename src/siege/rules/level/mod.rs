@@ -19,7 +19,7 @@ use self::keys::Deployment;
 pub use self::keys::LevelRules;
 use self::plan::TILE_WIDTH;
 pub use self::saved::SavedSiege;
-pub use self::side_setup::{SideSetup, Stock};
+pub use self::side_setup::SideSetup;
 pub use self::tactic::Tactic;
 use super::{Pieces, steps_in};
 use crate::shell::assets::Assets;

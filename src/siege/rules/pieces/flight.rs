@@ -53,7 +53,7 @@ pub struct Flight {
     pub landed: bool,
     /// Since it was fired, and then since it landed.
     pub steps: u32,
-    /// What it came down on, unless that was the edge of the world.
+    /// What it came down on, unless that was the edge of the world or flying debris.
     #[serde(skip)]
     pub hit: Option<Material>,
     /// It keeps the wind that it was fired in, so that no gust spoils a true aim.
