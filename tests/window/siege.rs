@@ -69,6 +69,8 @@ fn a_double_click_opens_the_skirmish_s_dialog_and_a_drag_in_the_sky_pans() {
     let game = Game::start(&[]);
     for (width, height) in [(640, 360), (390, 700), (844, 390)] {
         game.resize(width, height);
+        // The buttons move in the step after.
+        game.wait_steps(6);
         game.double_click("Skirmish", Duration::from_millis(120));
         let status = game.status();
         assert!(status["screen"] == "title" && has_widget(&status, "Against the bot"), "{status}");
