@@ -17,7 +17,7 @@ pub use runner::App;
 pub use screen::{Context, Occasion, Routes, Screen, Transition};
 pub use settings::Settings;
 
-pub use super::input::{Input, Pointer, Press};
+pub use super::input::{Input, Press};
 pub use super::storage::Stored;
 #[cfg(test)]
 pub use crate::platform::MouseButton;

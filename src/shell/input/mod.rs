@@ -12,4 +12,4 @@ mod stroke;
 
 pub use guard::Guard;
 pub use queue::EventQueue;
-pub use state::{Input, Pointer, Press};
+pub use state::{Input, Press};

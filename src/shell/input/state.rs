@@ -61,7 +61,6 @@ impl Input {
 }
 
 /// The mouse or the first finger, in canvas pixels.
-#[allow(dead_code)]
 #[derive(Clone, Debug, Default)]
 pub struct Pointer {
     /// May be outside the canvas during a drag.

@@ -11,15 +11,6 @@ pub struct Rect {
 }
 
 impl Rect {
-    /// For a canvas: how high to make a button, which is more than `usual` on the shape of a phone.
-    pub fn button_height(self, usual: i32) -> i32 {
-        match (self.w, self.h) {
-            (w, h @ 480..) if h > w => 40,
-            (w, h @ 340..) if w >= 2 * h => usual + 10,
-            _ => usual,
-        }
-    }
-
     pub const fn new(x: i32, y: i32, w: i32, h: i32) -> Self {
         Self { x, y, w, h }
     }

@@ -21,6 +21,7 @@ struct Probe {
     count: u32,
     held_steps: u32,
     level: f32,
+    slides: u32,
     name: String,
     /// What has reached the screen itself.
     seen: Vec<&'static str>,
@@ -44,7 +45,7 @@ impl Screen for Probe {
         if cx.ui.press(Button::new(places[2], "Next").key(Key::Char('n'))) {
             cx.go(Self { number: self.number + 1, ..Self::default() });
         }
-        cx.ui.slider(Rect::new(130, 0, 120, high), "Level", &mut self.level);
+        self.slides += u32::from(cx.ui.slider(Rect::new(130, 0, 120, high), "Level", &mut self.level));
         cx.ui.text_field(Rect::new(0, 2 * high, 120, high), "Name", &mut self.name, 6);
         self.is_asking |= cx.ui.button(middle, "Ask") || self.alarm == Some(cx.steps());
         if self.is_asking {
@@ -138,6 +139,18 @@ fn a_finger_taps_drags_or_begins_a_pinch() {
         assert_eq!(app.status()["seen"], json!(ends.map(|end| ["press", end]).concat()));
         ["More", "Level", "Ask"].into_iter().for_each(|label| app.pinch(app.place_of(label), 30));
         assert_eq!(told(&app, &["count", "level", "is_asking"]), json!([0, 0.0, false]));
+    }
+}
+
+#[test]
+fn a_finger_changes_a_slider_once_as_it_lifts_and_a_pinch_never_does() {
+    for window in PHONES {
+        let mut app = start(Probe::default(), window);
+        let middle = app.place_of("Level");
+        [0, 30, 90].into_iter().for_each(|lag| app.pinch(middle + Vec2::new(40.0, 0.0), lag));
+        assert_eq!(told(&app, &["level", "slides"]), json!([0.0, 0]));
+        app.swipe(&[0.0, 30.0, 45.0, 90.0].map(|right| middle + Vec2::new(right, 0.0)));
+        assert_eq!(told(&app, &["level", "slides"]), json!([1.0, 1]));
     }
 }
 

@@ -34,13 +34,10 @@ pub struct Ui {
     pointing: Pointing,
     focus: Focus,
     editing: Option<Editing>,
-    /// What the slider that is held stood at, for when the finger turns out to have begun a pinch.
-    slid_from: f32,
     wants_text: bool,
     clicked: bool,
 }
 
-#[allow(dead_code)]
 impl Ui {
     pub fn button(&mut self, rect: Rect, label: &str) -> bool {
         self.press(Button::new(rect, label))
@@ -73,20 +70,23 @@ impl Ui {
         is_pressed
     }
 
-    /// For a value from 0 to 1. Returns whether it changed.
+    /// For a value from 0 to 1. Returns whether it changed. A finger may be starting a pinch, so it moves only the knob
+    /// until it lifts.
     pub fn slider(&mut self, rect: Rect, label: &str, value: &mut f32) -> bool {
-        let (before, touch) = (*value, self.touch(rect));
+        let (before, touch, mut knob) = (*value, self.touch(rect), None);
         if self.is_live() && self.pointing.held == Some(rect) {
             let (track, pointer) = (look::slider_track(rect, label), &self.input.pointer);
-            self.slid_from = if pointer.left.pressed { before } else { self.slid_from };
-            let slid_to = (pointer.position.x - track.x as f32) / track.w as f32;
-            *value = if self.input.retracted { self.slid_from } else { slid_to };
+            let slid_to = ((pointer.position.x - track.x as f32) / track.w as f32).clamp(0.0, 1.0);
+            knob = pointer.left.down.then_some(slid_to);
+            if !pointer.is_touch || pointer.left.released {
+                *value = slid_to;
+            }
         } else if touch.focused {
             let notches = i8::from(self.input.repeated(Key::Right)) - i8::from(self.input.repeated(Key::Left));
             *value += f32::from(notches) * SLIDER_NOTCH;
         }
         *value = value.clamp(0.0, 1.0);
-        self.items.push(Item::Slider(rect, label.to_owned(), *value, touch));
+        self.items.push(Item::Slider(rect, label.to_owned(), knob.unwrap_or(*value), touch));
         *value != before
     }
 
