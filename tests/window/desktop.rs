@@ -38,7 +38,7 @@ impl Desktop {
     /// Weston in a window of Xvfb, so that xdotool can work it. Its kiosk shell gives a window the whole screen.
     pub fn wayland() -> Self {
         let desktop = Self::x11().with_weston(["--backend=x11-backend.so", "--shell=kiosk-shell.so"]);
-        desktop.xdotool(&["search", "--sync", "--name", "^Weston Compositor", "windowfocus", "--sync"]);
+        desktop.focus("^Weston Compositor");
         desktop
     }
 
@@ -75,6 +75,23 @@ impl Desktop {
 
     pub fn xdotool(&self, arguments: &[&str]) -> String {
         output_of(self.command("xdotool").args(arguments))
+    }
+
+    /// Gives a window the keyboard, and returns X's number for it. A window that is not yet shown cannot take the
+    /// keyboard, and xdotool's `--sync` would then wait for ever.
+    pub fn focus(&self, title: &str) -> String {
+        let attempt = |arguments: &[&str]| {
+            let printed = self.command("xdotool").args(arguments).output().unwrap().stdout;
+            String::from_utf8_lossy(&printed).trim().to_owned()
+        };
+        let mut window = String::new();
+        let has_focus = eventually(|| {
+            // Weston gives its title in a form that xdotool does not read.
+            window = attempt(&["search", "--limit", "1", "--name", "--class", title]);
+            !window.is_empty() && attempt(&["windowfocus", &window, "getwindowfocus", "-f"]) == window
+        });
+        assert!(has_focus, "no window {title} took the keyboard");
+        window
     }
 
     /// The top left of the screen.

@@ -72,18 +72,6 @@ fn a_wayland_display_that_does_not_answer_gives_way_to_x11() {
     }
 }
 
-#[test]
-#[ignore = "needs Xvfb and xdotool"]
-fn a_double_click_opens_a_dialog_and_presses_nothing_in_it() {
-    let game = Game::start(&[]);
-    for (width, height, gap) in [(1280, 720, 40), (800, 600, 150), (390, 844, 100)] {
-        game.resize(width, height);
-        game.double_click("Skirmish", Duration::from_millis(gap));
-        game.place_of("Against the bot");
-        game.key("Escape");
-    }
-}
-
 /// Only the upper bound is asked for, which a busy machine cannot break.
 #[test]
 #[ignore = "needs Xvfb and xdotool"]

@@ -51,8 +51,7 @@ impl Game {
         let mut game = Self { program: Process::start(&mut program), desktop, window: String::new() };
         game.wait_for("the first frame", Value::is_object);
         if !game.desktop.is_wayland() {
-            game.window = game.desktop.xdotool(&["search", "--sync", "--name", "^Sandcastle$"]);
-            game.on_window("windowfocus", &["--sync"], &[]);
+            game.window = game.desktop.focus("^Sandcastle$");
             game.resize(1280, 720);
         }
         game
@@ -161,6 +160,8 @@ impl Game {
     pub fn resize(&self, width: u32, height: u32) {
         self.on_window("windowsize", &[], &[&width.to_string(), &height.to_string()]);
         self.wait_for("the new size", |status| status["app"]["window"] == json!([width, height]));
+        // The widgets move in the next step.
+        self.wait_steps(1);
     }
 
     /// Runs one of xdotool's commands that take a window.
