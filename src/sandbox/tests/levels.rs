@@ -2,7 +2,7 @@
 
 use super::hand::Hand;
 use super::*;
-use crate::siege::kit::{Level, Shot, Side};
+use crate::siege::kit::{Level, LevelRules, Shot, Side};
 
 /// Places the pieces on the floor of the scene `empty`, with blue on the side that `blue_way` points to.
 fn set_out(hand: &mut Hand, blue_way: f32) {
@@ -112,4 +112,17 @@ fn a_link_opens_beside_the_users_draft_and_has_a_draft_of_its_own() {
     assert_eq!(hand.app.status()["matter"], own);
     assert!(added_to["sand"].as_u64() > Some(0) && hand.app.close());
     assert_eq!(App::following(&store.in_new_tab(), &link).status()["matter"], added_to);
+}
+
+#[test]
+fn a_level_made_from_any_scene_of_the_gallery_starts_with_every_shot_and_soldier() {
+    let (assets, generous) = (Assets::builtin(), LevelRules::generous());
+    let supplies = |rules: &LevelRules| {
+        [&rules.blue, &rules.red].map(|side| (Shot::ALL.map(|shot| side.stock.of(shot)), side.recruits.clone()))
+    };
+    let config = Config::load(&assets);
+    for name in config.scenes.keys().chain(&config.first_in_gallery).chain([&config.opening]) {
+        let rules = Source::example(name, &assets).unwrap().start.rules;
+        assert_eq!(supplies(rules.as_ref().unwrap_or(&generous)), supplies(&generous), "{name}");
+    }
 }

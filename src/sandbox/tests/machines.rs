@@ -194,6 +194,7 @@ fn a_second_click_opens_a_motors_settings_which_apply_to_the_whole_cart_as_one_e
         let depths = hand.workspace().bench.depths();
         click_a_motor(&mut hand);
         assert_eq!((joints(&hand).len(), hand.workspace().bench.depths()), (2, depths));
+        assert!(crate::sandbox::ui::help::of(&hand.workspace().bench).starts_with("These settings"));
 
         let mut goes = |labels: &[&str]| {
             hand.press(labels);

@@ -124,7 +124,7 @@ fn view_buttons(places: &[Rect], workspace: &mut Workspace, cx: &mut Context) {
 /// How to use the tool: in the tray if its last row is spare, or else over the sky until it has been used.
 fn show_captions(bars: &Bars, spare: &[Rect], claims: Claims, workspace: &mut Workspace, cx: &mut Context) {
     let (stage, last) = (bars.stage, bars.options[bars.options.len() - 1]);
-    let (help, mut top) = (help::of(&workspace.bench.kit), stage.y + 6);
+    let (help, mut top) = (help::of(&workspace.bench), stage.y + 6);
     let is_in_tray = spare.first().is_some_and(|first| first.y < last.y || first.x == bars.options[0].x);
     if is_in_tray {
         let style = Text::new(palette::SILVER).centred().wrap(stage.w - 16);

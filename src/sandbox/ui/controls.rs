@@ -69,7 +69,7 @@ impl Controls {
         }
         if left.released && workspace.bench.gesture().is_some() {
             workspace.bench.release()?;
-            workspace.helps_heeded.insert(help::of(&workspace.bench.kit));
+            workspace.helps_heeded.insert(help::of(&workspace.bench));
             match tool {
                 Tool::Throw => cx.play("launch"),
                 Tool::Shape | Tool::Joint | Tool::Piece => cx.play("place"),

@@ -1,9 +1,13 @@
 //! A line on how to use the tool in hand.
 
-use crate::sandbox::rules::{Fastening, Kit, Outline, Tool};
+use crate::sandbox::rules::{Bench, Fastening, Outline, Tool, motors};
 
-pub fn of(kit: &Kit) -> &'static str {
+pub fn of(bench: &Bench) -> &'static str {
+    let (kit, world) = (&bench.kit, &bench.model().world);
+    // Undo may have taken the chosen motor away.
+    let shows_motor = bench.chosen_motor.is_some_and(|chosen| motors(world).iter().any(|each| each.id == chosen));
     match kit.tool {
+        _ if shows_motor => "These settings are for the ringed motor, and a vehicle's wheels share them.",
         Tool::Paint => "Drag to paint, and hold to pour. The right button or two fingers look around.",
         Tool::Dig => "Drag to dig. Whatever you cut loose falls.",
         Tool::Blast => "Click to blow things up, or drag for a barrage.",

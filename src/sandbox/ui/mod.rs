@@ -6,7 +6,7 @@ pub mod cursor;
 pub mod dialogs;
 pub mod driving;
 mod gallery;
-mod help;
+pub mod help;
 mod level_form;
 pub mod motor_marks;
 mod motor_settings;

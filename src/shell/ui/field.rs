@@ -11,20 +11,27 @@ pub struct Field {
     pub text: String,
     /// How many characters stand before the caret, while the field is being edited.
     pub caret: Option<usize>,
+    pub is_selected: bool,
 }
 
 /// The field that has the keyboard. It is known by its label, because a phone's keyboard may move it.
 pub struct Editing {
     pub label: String,
     pub caret: usize,
+    /// All of the text is, so that what is typed next replaces it.
+    pub is_selected: bool,
 }
 
 impl Editing {
     /// Returns whether the text changed.
     pub fn apply(&mut self, input: &Input, text: &mut String, most_characters: usize) -> bool {
         let mut characters: Vec<char> = text.chars().collect();
-        let caret = self.caret.min(characters.len());
         let typed = input.text.chars().map(|c| if c.is_whitespace() { ' ' } else { c }).filter(|c| !c.is_control());
+        let edits = typed.clone().next().is_some() || input.repeated(Key::Backspace) || input.repeated(Key::Delete);
+        if edits && std::mem::take(&mut self.is_selected) {
+            characters.clear();
+        }
+        let caret = self.caret.min(characters.len());
         let typed: Vec<char> = typed.take(most_characters.saturating_sub(characters.len())).collect();
         self.caret = caret + typed.len();
         characters.splice(caret..caret, typed);
@@ -36,12 +43,16 @@ impl Editing {
             characters.remove(self.caret);
         }
         let moves = [
-            (Key::Left, self.caret.saturating_sub(1)),
+            (Key::Left, if self.is_selected { 0 } else { self.caret.saturating_sub(1) }),
             (Key::Right, characters.len().min(self.caret + 1)),
             (Key::Home, 0),
             (Key::End, characters.len()),
         ];
-        self.caret = moves.into_iter().find(|&(key, _)| input.repeated(key)).map_or(self.caret, |(_, caret)| caret);
+        if let Some((_, caret)) = moves.into_iter().find(|&(key, _)| input.repeated(key)) {
+            (self.caret, self.is_selected) = (caret, false);
+        } else if input.ctrl && input.pressed(Key::Char('a')) {
+            (self.caret, self.is_selected) = (characters.len(), true);
+        }
         let before = std::mem::replace(text, characters.into_iter().collect());
         *text != before
     }

@@ -105,7 +105,8 @@ impl Canvas {
     pub(super) fn field(&mut self, field: &Field, touch: Touch) {
         let mut rect = field.rect;
         self.row(rect, &field.label, touch);
-        rect.cut_left(LABEL.measure(&field.label).0 + 10);
+        // Short labels take the same room, so that their fields line up.
+        rect.cut_left(LABEL.measure(&field.label).0.max(24) + 10);
         let well = rect.inset(2);
         self.rounded(well, if field.caret.is_some() { YELLOW } else { palette::SLATE });
         self.rounded(well.inset(1), if touch.hovered { palette::mix(INK, NAVY, 0.5) } else { INK });
@@ -116,7 +117,11 @@ impl Canvas {
         let caret = field.caret.unwrap_or(0);
         let first = (0..caret).rev().take_while(|&first| width(first, caret) <= line.w).last().unwrap_or(caret);
         let end = (caret..=characters.len()).take_while(|&end| width(first, end) <= line.w).last().unwrap_or(caret);
-        self.text(&String::from_iter(&characters[first..end]), line.x, line.y, Text::new(WHITE));
+        if field.is_selected {
+            self.rect(Rect::new(line.x - 1, line.y - 2, width(first, end) + 1, CAPITAL + 4), YELLOW);
+        }
+        let style = Text::new(if field.is_selected { INK } else { WHITE });
+        self.text(&String::from_iter(&characters[first..end]), line.x, line.y, style);
         if field.caret.is_some() {
             self.rect(Rect::new(line.x + width(first, caret), line.y - 2, 1, CAPITAL + 4), YELLOW);
         }

@@ -174,3 +174,23 @@ fn a_field_has_the_keyboard_to_itself_until_enter() {
     assert_eq!(told(&app, &["name", "number", "seen"]), json!(["é kep", 0, []]));
     assert!(!app.cx.ui.takes_text());
 }
+
+#[test]
+fn a_second_click_or_ctrl_a_selects_a_fields_text_for_the_next_key() {
+    let select_by_key = |app: &mut App| {
+        app.event(Event::Modifiers { shift: false, ctrl: true });
+        app.tap(Key::Char('a'));
+        app.event(Event::Modifiers { shift: false, ctrl: false });
+    };
+    let ways: [fn(&mut App); 2] = [|app| app.click("Name"), select_by_key];
+    let cases = [(None, "x"), (Some(Key::Backspace), "x"), (Some(Key::Left), "xold"), (Some(Key::Right), "oldx")];
+    for (select, (key, expected)) in ways.into_iter().flat_map(|way| cases.map(|case| (way, case))) {
+        let mut app = start(Probe { name: "old".to_owned(), ..Probe::default() }, DESKTOPS[0]);
+        app.click("Name");
+        select(&mut app);
+        key.into_iter().for_each(|key| app.tap(key));
+        app.event(Event::Text("x".to_owned()));
+        app.run(2);
+        assert_eq!(app.status()["name"], expected, "after {key:?}");
+    }
+}

@@ -93,14 +93,16 @@ impl Ui {
     /// One line of text beside its label, which no other widget may share. Returns whether the text changed.
     pub fn text_field(&mut self, rect: Rect, label: &str, text: &mut String, most_characters: usize) -> bool {
         if self.activate(rect, false) {
-            self.editing = Some(Editing { label: label.to_owned(), caret: text.chars().count() });
+            // A second click selects the text, and a third lets go of it.
+            let is_selected = self.editing.as_ref().is_some_and(|last| last.label == label && !last.is_selected);
+            self.editing = Some(Editing { label: label.to_owned(), caret: text.chars().count(), is_selected });
         }
-        let (mut caret, mut has_changed) = (None, false);
+        let (mut caret, mut is_selected, mut has_changed) = (None, false, false);
         if let Some(editing) = self.editing.as_mut().filter(|editing| editing.label == label) {
             has_changed = editing.apply(&self.input, text, most_characters);
-            caret = Some(editing.caret);
+            (caret, is_selected) = (Some(editing.caret), editing.is_selected);
         }
-        let field = Field { rect, label: label.to_owned(), text: text.clone(), caret };
+        let field = Field { rect, label: label.to_owned(), text: text.clone(), caret, is_selected };
         self.items.push(Item::Field(field, self.touch(rect)));
         has_changed
     }
