@@ -11,7 +11,9 @@ use crate::siege::art::colour_of;
 use crate::siege::art::noise::chance;
 
 /// Digging these shows more of them behind, and not the sky.
-const LAND: [&str; 5] = ["earth", "turf", "rock", "sandstone", "bedrock"];
+const LAND: [&str; 4] = ["earth", "turf", "rock", "bedrock"];
+/// This is land where it lies under land. Above the surface it has been built, and leaves nothing behind.
+const STRATUM: &str = "sandstone";
 /// A wider gap between steep sides is a valley, through which the hills show.
 const WIDEST_PIT: i32 = 100;
 const CRATER: Colour = [74, 52, 50, 255];
@@ -32,8 +34,10 @@ impl Scenery {
     pub fn of(world: &World) -> Self {
         let (width, height) = (world.settings().width as i32, world.settings().height as i32);
         let kinds: Vec<Material> = LAND.iter().filter_map(|name| world.material(name).ok()).collect();
-        let is_land = |x, y| kinds.contains(&world.cell(x, y));
-        let surface = |x| (0..height).find(|&y| is_land(x, y)).unwrap_or(height);
+        let top_of = |x| (0..height).find(|&y| kinds.contains(&world.cell(x, y))).unwrap_or(height);
+        let (tops, stratum): (Vec<i32>, _) = ((0..width).map(top_of).collect(), world.material(STRATUM).ok());
+        let surface = |x: i32| tops[x.clamp(0, width - 1) as usize];
+        let is_land = |x, y| kinds.contains(&world.cell(x, y)) || (Some(world.cell(x, y)) == stratum && y > surface(x));
         let mut surfaces: Vec<i32> = (0..width).step_by(16).map(surface).collect();
         surfaces.sort_unstable();
         Self {
@@ -105,4 +109,28 @@ fn row_behind(y: i32, width: i32, is_land: impl Fn(i32, i32) -> bool) -> Vec<Ran
         }
     }
     runs
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::siege::rules::Level;
+
+    #[test]
+    fn sandstone_has_ground_behind_it_in_a_hill_and_sky_behind_it_in_a_keep() {
+        let text = r#"
+            version = 1
+            size = [320, 200]
+            fill = [
+                { material = "earth", rect = [0, 150, 320, 50] },
+                { material = "sandstone", rect = [0, 170, 320, 10] },
+                { material = "sandstone", rect = [200, 100, 40, 50] },
+            ]
+            siege = { blue = { king = [20, 150], catapult = [100, 150] }, red = { king = [300, 150] } }
+        "#;
+        let level = Level::parse_alone("a.toml", text.as_bytes(), &Assets::builtin()).unwrap();
+        let scenery = Scenery::of(&level.world);
+        let is_dark = |y: usize| scenery.land[y].iter().any(|run| run.contains(&220));
+        assert_eq!([110, 149, 160, 175].map(is_dark), [false, false, true, true]);
+    }
 }
