@@ -45,6 +45,8 @@ fn notice(battle: &Battle) -> Option<(String, Colour)> {
             Some((format!("{seconds} s left"), if seconds <= 10 { palette::ROSE } else { WHITE }))
         }
         Some(0) => Some(("water rising".to_owned(), palette::CYAN)),
+        // The end of a turn starts it, whatever its clock shows.
+        Some(_) if battle.turn().is_some() => Some(("flood after this turn".to_owned(), palette::CYAN)),
         Some(seconds) => Some((format!("flood in {}", clock(seconds)), palette::CYAN)),
         None => {
             let is_played = battle.setup().players[Side::Blue.index()] == Player::Human;
@@ -160,5 +162,21 @@ impl Chart {
         canvas.rect(Rect { w: seen.x - rect.x, ..rect }, fade(INK, 0.3));
         canvas.rect(Rect { x: seen.right(), w: rect.right() - seen.right(), ..rect }, fade(INK, 0.3));
         canvas.frame(seen.inset(-1), WHITE);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::siege::rules::{Level, Setup, Tuning};
+
+    #[test]
+    fn only_a_flood_that_follows_the_clock_is_counted_down() {
+        let assets = Assets::builtin();
+        let level = Level::skirmish(0, &assets).unwrap();
+        for (red, words) in [(Player::Bot, "flood in 0:45"), (Player::Human, "flood after this turn")] {
+            let setup = Setup { players: [Player::Human, red], ..Setup::default() };
+            assert_eq!(notice(&Battle::new(&level, setup, Tuning::load(&assets))).unwrap().0, words);
+        }
     }
 }

@@ -97,7 +97,9 @@ impl BattleScreen {
     fn restart(&mut self, cx: &Context) {
         let setup = self.attempt.battle.setup();
         let next = Attempt::new(&self.source.level, Setup { seed: setup.seed.wrapping_add(1), ..setup }, cx);
-        self.attempt = Attempt { is_fast: self.attempt.is_fast, ..next };
+        // One who has hurried a battle to its end does not mean the enemy to hurry through the next.
+        let is_fast = self.attempt.is_fast && self.attempt.battle.outcome().is_none();
+        self.attempt = Attempt { is_fast, ..next };
         self.controls.cancel();
         self.hint.begin_again();
         (self.overlay, self.news) = (Overlay::None, News::default());
@@ -276,7 +278,9 @@ impl Screen for BattleScreen {
             (matches!(self.overlay, Overlay::Pause | Overlay::Settings) || self.leaving.is_some()).into();
         status["hint"] = self.hint.is_spoken().into();
         status["marked"] = self.hint.mark(&self.source.level, &self.attempt).is_some().into();
-        status["news"] = self.news.headline(&self.attempt, &self.source, self.hint.is_spoken()).into();
+        let (title, line) = self.news.words(&self.attempt, &self.source, self.hint.is_spoken()).unzip();
+        status["news"] = title.into();
+        status["news_line"] = line.into();
         status
     }
 }

@@ -52,7 +52,7 @@ impl Bulletin {
         }
     }
 
-    fn plaque(self) -> Plaque {
+    fn plaque(self, battle: &Battle) -> Plaque {
         match self {
             Self::FoundRange => Plaque::new("They have the range!", ROSE, "The enemy now aims at your king."),
             Self::FloodRises => {
@@ -60,6 +60,9 @@ impl Bulletin {
             }
             Self::FloodIsNear => Plaque::new("High water!", CYAN, "It is about to close over a king."),
             Self::LastShot => Plaque::new("Last shot!", ORANGE, "Make it count."),
+            Self::OnlySoldiers if awaits_recruits(battle) => {
+                Plaque::new("No shots left", ROSE, "Buy soldiers, or restart.")
+            }
             Self::OnlySoldiers => Plaque::new("No shots left", ROSE, "It is up to your soldiers."),
         }
     }
@@ -88,8 +91,9 @@ impl News {
         self.whole_chance = battle.last_chance().map(|steps| self.whole_chance.unwrap_or(steps));
     }
 
-    pub fn headline(&self, attempt: &Attempt, source: &Source, tells_hint: bool) -> Option<String> {
-        self.plaque(attempt, source, tells_hint).map(|plaque| plaque.title)
+    /// The title, and the line under it.
+    pub fn words(&self, attempt: &Attempt, source: &Source, tells_hint: bool) -> Option<(String, String)> {
+        self.plaque(attempt, source, tells_hint).map(|plaque| (plaque.title, plaque.line))
     }
 
     pub fn draw(&self, canvas: &mut Canvas, area: Rect, attempt: &Attempt, source: &Source, tells_hint: bool) {
@@ -100,6 +104,7 @@ impl News {
 
     fn plaque(&self, attempt: &Attempt, source: &Source, tells_hint: bool) -> Option<Plaque> {
         let battle = &attempt.battle;
+        let bulletin = self.latest.map(|(bulletin, _)| bulletin.plaque(battle));
         if !attempt.is_played() {
             None
         } else if battle.is_settling() {
@@ -108,16 +113,26 @@ impl News {
         } else if tells_hint {
             let hint = source.hint();
             Some(Plaque::new("", WHITE, if hint.is_empty() { "The mark shows the weak point." } else { &hint }))
-        } else if let Some((bulletin, _)) = self.latest {
-            Some(bulletin.plaque())
         } else if let Some(side) = battle.turn() {
+            // News comes as the turn changes, which is when friends most need to know whose it is.
+            let line = bulletin.map_or(String::new(), |news| format!("{} {}", news.title, news.line));
             let colour = palette::mix(art::team(side).0[2], WHITE, 0.3);
-            Some(Plaque::new(if side == Side::Blue { "Blue's turn" } else { "Red's turn" }, colour, ""))
+            Some(Plaque::new(if side == Side::Blue { "Blue's turn" } else { "Red's turn" }, colour, &line))
+        } else if bulletin.is_some() {
+            bulletin
+        } else if awaits_recruits(battle) {
+            Some(Bulletin::OnlySoldiers.plaque(battle))
         } else {
             let is_fresh = battle.shots_fired(Side::Blue) == 0 && attempt.age < HEADING_STEPS;
             is_fresh.then(|| Plaque::new(&source.heading(), YELLOW, &task(battle)))
         }
     }
+}
+
+/// Whether nothing but unspent gold keeps the battle going.
+fn awaits_recruits(battle: &Battle) -> bool {
+    let side = battle.turn().unwrap_or(Side::Blue);
+    Bulletin::OnlySoldiers.holds(battle) && battle.pieces().marchers(side).next().is_none()
 }
 
 fn task(battle: &Battle) -> String {

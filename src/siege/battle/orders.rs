@@ -99,8 +99,10 @@ fn recruit(attempt: &mut Attempt, role: Role, cx: &mut Context) {
     let is_the_first = attempt.battle.pieces().marchers(side).all(|soldier| soldier.role != role);
     let refusal = attempt.battle.command(side, Command::Recruit(role)).err();
     cx.play(if refusal.is_some() { "deny" } else { "coin" });
-    if refusal.is_some() || is_the_first {
+    if is_the_first {
         cx.toast(describe(role, refusal));
+    } else if let Some(refusal) = refusal {
+        cx.toast(refusal.to_string());
     }
 }
 

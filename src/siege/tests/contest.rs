@@ -72,8 +72,44 @@ fn a_fight_out_of_sight_is_shown_and_a_tap_goes_there() {
 
 #[test]
 fn a_flood_is_announced_before_it_drowns_anybody() {
-    let mut player = Player::in_level(&format!("{FIELD}flood = {{ from = 304, to = 299, start = 4, end = 40 }}"), DUEL);
+    let level = format!("{FIELD}flood = {{ from = 304, to = 299, start = 4, end = 40 }}");
+    let mut player = Player::in_level(&level, Setup::default());
     player.until_news("The water is rising!");
     player.until_news("High water!");
     assert_eq!(player.get("over"), false);
+}
+
+#[test]
+fn news_does_not_hide_whose_turn_it_is() {
+    let level = format!("{}flood = {{ from = 350, to = 299, start = 45, end = 480 }}", field_for_two());
+    let mut player = Player::in_level(&level, DUEL);
+    player.shoot();
+    player.wait_for("the flood", |player| player.get("news_line").to_string().contains("The water is rising!"));
+    assert_eq!(player.get("news"), "Red's turn");
+}
+
+#[test]
+fn one_with_gold_and_no_shots_is_told_what_to_do_until_he_does_it() {
+    let blue = "shots = [], stock = { stone = 1 }, gold = 25, income = 0, recruits = ['spearman']";
+    let mut player = Player::in_level(&field_with(blue), Setup::default());
+    player.shoot();
+    player.until_news("No shots left");
+    player.wait(300);
+    assert_eq!(player.get("news_line"), "Buy soldiers, or restart.");
+    player.key(Key::Char('z'));
+    player.wait(2);
+    assert_eq!(player.get("news"), Value::Null);
+    player.key(Key::Char('z'));
+    assert_eq!(player.toast(), "Too little gold, and no more is coming.");
+}
+
+#[test]
+fn fast_forward_ends_with_the_battle() {
+    let mut player = with_few_shots(1);
+    player.key(Key::Char('f'));
+    player.shoot();
+    player.click("Play again");
+    let before = player.get("steps").as_u64().unwrap();
+    player.wait(10);
+    assert_eq!(player.get("steps"), before + 10);
 }
