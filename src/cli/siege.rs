@@ -8,7 +8,7 @@ use sandcastle_engine::STEPS_PER_SECOND;
 
 use super::output::{self, Output, file_ending_in};
 use super::progress::Progress;
-use super::siege_report::Report;
+use super::siege_report::{Report, unplayed_moves};
 use super::{Outcome, input, siege_film};
 use crate::platform;
 use crate::report::StepTimes;
@@ -16,8 +16,8 @@ use crate::routes::ROUTES;
 use crate::shell::app::{App, Context};
 use crate::shell::assets::Assets;
 use crate::siege::{
-    self, Battle, BattleScreen, CAMPAIGN_LEVELS, Difficulty, Origin, Player, ScriptedShot, Setup, Side, Source,
-    Spectator, Tuning,
+    self, Battle, BattleScreen, CAMPAIGN_LEVELS, Difficulty, Origin, Player, ScriptedShot, Setup, Source, Spectator,
+    Tuning,
 };
 
 const EXAMPLES: &str = "\
@@ -106,7 +106,9 @@ pub fn main(arguments: Arguments, assets: Assets) -> Outcome {
 
     let filming = out.map(|out| (out, battle.clone()));
     let times = fight(&mut battle, arguments.seconds, &assets);
-    warn_of_unplayed_moves(&battle, arguments.shot.len());
+    for warning in unplayed_moves(&level, &battle, &arguments.shot) {
+        output::note(&format!("warning: {warning}"));
+    }
     if let Some((out, start)) = filming {
         let aftermath = battle.outcome().map_or(0, |_| AFTERMATH_STEPS);
         let spectator = Spectator::new(&assets, &level, start, arguments.framing.view)?;
@@ -165,20 +167,6 @@ fn fight(battle: &mut Battle, seconds: Option<f64>, assets: &Assets) -> StepTime
         progress.set(battle.steps());
     }
     times
-}
-
-fn warn_of_unplayed_moves(battle: &Battle, scripted_shots: usize) {
-    for side in Side::BOTH {
-        for index in battle.skipped_tactics(side) {
-            let cause = "its target is out of reach, or the side lacks the shot, the recruit or the gold";
-            output::note(&format!("warning: {}'s tactic {} was not played: {cause}", side.name(), index + 1));
-        }
-    }
-    let unfired = scripted_shots.saturating_sub(battle.shots_fired(Side::Blue) as usize);
-    if unfired > 0 {
-        let cause = "blue had none of that kind, or the battle ended first";
-        output::note(&format!("warning: {unfired} of {scripted_shots} --shot not fired: {cause}"));
-    }
 }
 
 fn seconds(text: &str) -> Result<f64, String> {

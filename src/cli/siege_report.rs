@@ -7,7 +7,7 @@ use sandcastle_engine::{STEPS_PER_SECOND, Vec2, World};
 use serde::Serialize;
 
 use crate::report::{self, Account, StepSummary, StepTimes};
-use crate::siege::{Battle, Ending, Harm, Level, ShotRecord, Side};
+use crate::siege::{Battle, Ending, Harm, Level, Player, ScriptedShot, Shot, ShotRecord, Side};
 
 #[derive(Serialize)]
 pub struct Report<'a> {
@@ -32,6 +32,9 @@ pub struct Report<'a> {
     hash: String,
     ledger: BTreeMap<&'a str, Account>,
     step_ms: StepSummary,
+    /// Blue stops when its tactics do, though it has shots.
+    #[serde(skip)]
+    holds_fire: bool,
 }
 
 #[derive(Serialize)]
@@ -81,6 +84,8 @@ impl<'a> Report<'a> {
             hash: format!("{:016x}", world.hash()),
             ledger: report::ledger(world),
             step_ms: times.summary(),
+            holds_fire: battle.setup().players[Side::Blue.index()] == Player::Tactics
+                && battle.shots_left(Side::Blue) != Some(0),
         }
     }
 }
@@ -107,6 +112,7 @@ impl fmt::Display for Report<'_> {
             (_, Some((winner, cause))) => format!("the {} king fell ({})", winner.other().name(), cause.name()),
             (Some(Ending::KingFell), None) => "both kings fell".to_owned(),
             (Some(Ending::OutOfTime), None) => "time ran out".to_owned(),
+            (Some(Ending::OutOfShots), None) if self.holds_fire => "the tactics were played out".to_owned(),
             (Some(Ending::OutOfShots), None) => "the shots were spent".to_owned(),
             (None, None) => "both kings stand".to_owned(),
         };
@@ -129,6 +135,36 @@ impl fmt::Display for ShotRow<'_> {
     }
 }
 
+/// A sentence for each move that was asked for and not made.
+pub fn unplayed_moves(level: &Level, battle: &Battle, script: &[ScriptedShot]) -> Vec<String> {
+    let mut warnings = Vec::new();
+    for side in Side::BOTH {
+        let name = side.name();
+        if battle.setup().players[side.index()] == Player::Tactics && level.sides[side.index()].tactics.is_empty() {
+            warnings.push(format!("{name} does nothing: [siege.{name}] has no tactics"));
+        }
+        let skipped = battle.skipped_tactics(side).iter();
+        warnings.extend(skipped.map(|(place, cause)| format!("{name}'s tactic {} was not played: {cause}", place + 1)));
+    }
+    for shot in Shot::ALL {
+        let (kind, asked) = (shot.name(), script.iter().filter(|scripted| scripted.shot == shot).count());
+        let fired = battle.shot_records().iter().filter(|record| record.side == Side::Blue && record.shot == shot);
+        let unfired = asked.saturating_sub(fired.count());
+        let cause = match battle.ammunition(Side::Blue, shot) {
+            _ if unfired == 0 => continue,
+            _ if !battle.offers(Side::Blue, shot) => format!("blue has no {kind} in `shots` or `stock`"),
+            Some(0) => format!("blue had no {kind} left"),
+            _ if level.sides[Side::Blue.index()].resupply.of(shot) > 0 => {
+                format!("no {kind} had come back yet, or the battle ended first")
+            }
+            _ if battle.outcome().is_none() => format!("--seconds stopped the battle at step {}", battle.steps()),
+            _ => format!("the battle ended at step {}", battle.steps()),
+        };
+        warnings.push(format!("{unfired} of {asked} --shot with {kind} not fired: {cause}"));
+    }
+    warnings
+}
+
 fn name_of_ending<S: serde::Serializer>(ending: &Option<Ending>, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.serialize_str(ending.map_or("stopped", Ending::name))
 }
@@ -139,4 +175,70 @@ fn cell(point: Vec2) -> [i32; 2] {
 
 fn rounded(value: f32, parts: f32) -> f32 {
     (value * parts).round() / parts
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::shell::assets::Assets;
+    use crate::siege::{Setup, Tuning};
+
+    const LEVEL: &str = "
+        version = 1
+        size = [640, 360]
+        edges = 'sky'
+        fill = [{ material = 'bedrock', rect = [0, 300, 640, 60] }]
+        [siege.red]
+        king = [600, 300]
+        [siege.blue]
+        king = [40, 300]
+        catapult = [120, 300]
+        shots = []
+        stock = { stone = 1, sand = 1 }";
+
+    /// The report and the warnings, after at most ten seconds.
+    fn told(player: Player, tactics: &str, script: &[&str]) -> (String, Vec<String>) {
+        let text = format!("{LEVEL}\ntactics = [{tactics}]");
+        let assets = Assets::builtin();
+        let level = Level::parse_alone("a.toml", text.as_bytes(), &assets).unwrap();
+        let setup = Setup { players: [player, Player::Idle], ..Setup::default() };
+        let mut battle = Battle::new(&level, setup, Tuning::load(&assets));
+        let script: Vec<ScriptedShot> = script.iter().map(|shot| shot.parse().unwrap()).collect();
+        battle.follow_script(&script);
+        while battle.outcome().is_none() && battle.steps() < 600 {
+            battle.step();
+        }
+        let report = Report::new("a".into(), &level, &battle, &StepTimes::default()).to_string();
+        (report, unplayed_moves(&level, &battle, &script))
+    }
+
+    #[test]
+    fn a_level_without_tactics_is_not_said_to_have_spent_its_shots() {
+        let (report, warnings) = told(Player::Tactics, "", &[]);
+        assert!(report.contains("the tactics were played out"), "{report}");
+        assert_eq!(warnings, ["blue does nothing: [siege.blue] has no tactics"]);
+    }
+
+    #[test]
+    fn a_skipped_tactic_has_its_own_cause() {
+        for (tactic, cause) in [
+            ("{ shot = 'bomb', at = [300, 290] }", "it has no bomb in `shots` or `stock`"),
+            ("{ shot = 'sand', at = [300, 290], times = 2 }", "it had no sand left"),
+            ("{ shot = 'stone', at = [300, 20], degrees = 5 }", "no throw reaches its `at`"),
+            ("{ recruit = 'sapper' }", "it has no sapper in `recruits`"),
+        ] {
+            assert_eq!(told(Player::Tactics, tactic, &[]).1, [format!("blue's tactic 1 was not played: {cause}")]);
+        }
+    }
+
+    #[test]
+    fn an_unfired_shot_has_its_own_cause() {
+        let script = ["1,bomb,45,0.3", "2,stone,45,0.3", "3,stone,45,0.3", "900,sand,45,0.3"];
+        let expected = [
+            "1 of 2 --shot with stone not fired: blue had no stone left",
+            "1 of 1 --shot with bomb not fired: blue has no bomb in `shots` or `stock`",
+            "1 of 1 --shot with sand not fired: --seconds stopped the battle at step 600",
+        ];
+        assert_eq!(told(Player::Idle, "", &script).1, expected);
+    }
 }

@@ -20,7 +20,7 @@ mod title;
 pub use battle::BattleScreen;
 pub use progress::Progress;
 pub use rules::{Battle, CAMPAIGN_LEVELS, Difficulty, Harm, Level, Player, SavedSiege, Setup, Side, Tuning};
-pub use rules::{Ending, ScriptedShot, ShotRecord};
+pub use rules::{Ending, ScriptedShot, Shot, ShotRecord};
 pub use source::{Origin, Source, fresh_seed};
 pub use spectator::Spectator;
 pub use title::TitleScreen;

@@ -6,7 +6,7 @@ use super::flood::{Flood, Tide};
 use super::hot_seat::HotSeat;
 use super::{Battle, ShotRecord};
 use crate::siege::rules::army::STEPS_BETWEEN_DOTS;
-use crate::siege::rules::bot::{self, Bot};
+use crate::siege::rules::bot::{self, Bot, Hindrance};
 use crate::siege::rules::pieces::ballistics;
 use crate::siege::rules::{
     BattleEvent, Flight, Level, Outcome, Pieces, Role, STEP_SECONDS, Setup, Shot, Side, steps_in,
@@ -74,7 +74,7 @@ impl Battle {
     }
 
     /// Places in the side's `tactics` that its bot could not play.
-    pub fn skipped_tactics(&self, side: Side) -> &[usize] {
+    pub fn skipped_tactics(&self, side: Side) -> &[(usize, Hindrance)] {
         self.bots[side.index()].as_ref().map_or(&[], Bot::skipped_tactics)
     }
 

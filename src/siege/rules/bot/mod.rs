@@ -6,7 +6,7 @@ mod tactician;
 
 use self::gunner::Gunner;
 pub use self::situation::Situation;
-pub use self::tactician::aim_of_next_shot;
+pub use self::tactician::{Hindrance, aim_of_next_shot};
 use self::tactician::{Move, Tactician};
 use super::level::{SideSetup, Tactic};
 use super::rng::Rng;
@@ -54,7 +54,7 @@ impl Bot {
         self.has_finished
     }
 
-    pub fn skipped_tactics(&self) -> &[usize] {
+    pub fn skipped_tactics(&self) -> &[(usize, Hindrance)] {
         &self.tactician.skipped
     }
 

@@ -5,15 +5,44 @@ use sandcastle_engine::Vec2;
 use super::Situation;
 use crate::siege::rules::level::Tactic;
 use crate::siege::rules::pieces::ballistics::{self, Lob};
-use crate::siege::rules::{Command, Refusal, Side};
+use crate::siege::rules::{Command, Refusal, Role, Shot, Side};
 
 #[derive(Clone, Default)]
 pub struct Tactician {
     /// A place in the tactics.
     next: usize,
     times_played: u16,
-    /// The places of those that it lacked the shot, the gold or the reach for.
-    pub skipped: Vec<usize>,
+    /// The places of those that it could not play.
+    pub skipped: Vec<(usize, Hindrance)>,
+}
+
+/// Why a side could not play a tactic.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Hindrance {
+    #[error("it has no catapult")]
+    NoCatapult,
+    #[error("no throw reaches its `at`")]
+    OutOfReach,
+    #[error("it has no {} in `shots` or `stock`", .0.name())]
+    NotStocked(Shot),
+    #[error("it had no {} left", .0.name())]
+    Spent(Shot),
+    #[error("it has no {} in `recruits`", .0.name())]
+    NotRecruited(Role),
+    #[error("it could never afford a {}", .0.name())]
+    TooDear(Role),
+}
+
+impl Hindrance {
+    fn of(command: Command, refusal: Refusal) -> Self {
+        match (command, refusal) {
+            (Command::Recruit(role), Refusal::NotInThisLevel) => Self::NotRecruited(role),
+            (Command::Recruit(role), _) => Self::TooDear(role),
+            (Command::Fire { shot, .. }, Refusal::NotInThisLevel) => Self::NotStocked(shot),
+            (Command::Fire { shot, .. }, _) => Self::Spent(shot),
+            (Command::Range { .. }, _) => Self::NoCatapult,
+        }
+    }
 }
 
 /// What a tactic asks for now.
@@ -35,13 +64,14 @@ impl Tactician {
         let tactic = tactics.get(self.next)?;
         let shot = || Some(Command::Fire { shot: tactic.shot?, aim: aim_of(tactic, battle, side)? });
         let command = tactic.recruit.map(Command::Recruit).or_else(shot);
-        let is_playable = match command.map(|command| battle.check(side, command)) {
-            Some(Err(Refusal::NoGold { .. } | Refusal::TooManySoldiers | Refusal::Reloading)) => return None,
-            Some(answer) => answer.is_ok(),
-            None => tactic.shot.is_none(),
+        let hindrance = match command.map(|command| (command, battle.check(side, command))) {
+            Some((_, Err(Refusal::NoGold { .. } | Refusal::TooManySoldiers | Refusal::Reloading))) => return None,
+            Some((command, answer)) => answer.err().map(|refusal| Hindrance::of(command, refusal)),
+            None if tactic.shot.is_none() => None,
+            None => Some(battle.pieces.catapult(side).map_or(Hindrance::NoCatapult, |_| Hindrance::OutOfReach)),
         };
-        self.skipped.extend((!is_playable).then_some(self.next));
-        let is_played = is_playable && tactic.times() > 0;
+        self.skipped.extend(hindrance.map(|hindrance| (self.next, hindrance)));
+        let is_played = hindrance.is_none() && tactic.times() > 0;
         self.times_played += 1;
         let is_last_time = !is_played || self.times_played >= tactic.times();
         if is_last_time {

@@ -87,7 +87,8 @@ fn tactics_wait_save_up_for_recruits_and_skip_what_cannot_be_played() {
         run(&mut battle, seconds);
         battle.pieces().marchers(Side::Blue).count()
     });
-    assert_eq!((sappers, battle.skipped_tactics(Side::Blue)), ([0, 1, 2], &[1][..]));
+    let skipped: Vec<usize> = battle.skipped_tactics(Side::Blue).iter().map(|&(place, _)| place).collect();
+    assert_eq!((sappers, skipped), ([0, 1, 2], vec![1]));
     assert_eq!(finish(&mut battle).harm, Some(Harm::Pick));
 }
 

@@ -44,7 +44,7 @@ fn no_generated_castle_falls_by_itself() {
 fn by_tactics_alone(level: &Level, seed: u64) -> Outcome {
     let mut battle = start(level, [Player::Tactics, Player::Bot], seed);
     let outcome = finish(&mut battle);
-    assert_eq!(battle.skipped_tactics(Side::Blue), [0; 0], "{}, seed {seed}", level.title);
+    assert_eq!(battle.skipped_tactics(Side::Blue), [], "{}, seed {seed}", level.title);
     outcome
 }
 
