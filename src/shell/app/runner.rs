@@ -209,13 +209,16 @@ impl App {
     fn keep_everything(&mut self) -> bool {
         self.update_address();
         self.screen.autosave(Occasion::Leaving, &mut self.cx);
-        !self.cx.storage.has_work_at_risk()
+        !self.cx.storage.has_work_at_risk() && self.screen.question_before_closing().is_none()
     }
 
     fn ask_about_quitting(&mut self) {
-        let (question, answers) = match self.screen.has_unsaved_work() {
-            true => ("Your work cannot be kept. Save it to a file?", &["Save", "Discard", "Stay"][..]),
-            false => ("Your progress cannot be kept. Quit anyway?", &["Quit", "Stay"][..]),
+        let (question, answers) = match self.screen.question_before_closing() {
+            Some(question) if !self.cx.storage.has_work_at_risk() => (question, &["Quit", "Stay"][..]),
+            _ if self.screen.has_unsaved_work() => {
+                ("Your work cannot be kept. Save it to a file?", &["Save", "Discard", "Stay"][..])
+            }
+            _ => ("Your progress cannot be kept. Quit anyway?", &["Quit", "Stay"][..]),
         };
         let Some(answer) = self.cx.ui.question(question, answers) else { return };
         self.is_asking_to_quit = false;

@@ -39,6 +39,11 @@ pub trait Screen {
         false
     }
 
+    /// What to ask before the window closes, while it holds something that is never kept.
+    fn question_before_closing(&self) -> Option<&'static str> {
+        None
+    }
+
     /// Saves that work to a file, and returns whether it could.
     fn save(&mut self, _cx: &mut Context) -> bool {
         false

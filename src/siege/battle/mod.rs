@@ -37,6 +37,8 @@ use crate::shell::app::{Context, Input, Key, Link, Screen};
 use crate::shell::assets::MATERIALS;
 use crate::shell::ui::Canvas;
 
+const GIVE_UP: &str = "Give up this duel?";
+
 /// Changes back to the screen that a trial came from.
 type WayBack = Box<dyn FnOnce(&mut Context)>;
 
@@ -170,7 +172,7 @@ impl BattleScreen {
 
     fn ask_about_leaving(&mut self, cx: &mut Context) {
         self.controls.cancel();
-        let Some(answer) = cx.ui.question("Give up this duel?", &["Give up", "Play on"]) else { return };
+        let Some(answer) = cx.ui.question(GIVE_UP, &["Give up", "Play on"]) else { return };
         if let Some(leaving) = self.leaving.take().filter(|_| answer == 0) {
             self.leave(leaving, cx);
         }
@@ -268,6 +270,10 @@ impl Screen for BattleScreen {
 
     fn link(&self) -> Option<Link> {
         self.way_back.is_none().then(|| self.source.origin.link(self.attempt.is_duel()))
+    }
+
+    fn question_before_closing(&self) -> Option<&'static str> {
+        self.attempt.is_duel_under_way().then_some(GIVE_UP)
     }
 
     fn status(&self) -> Value {

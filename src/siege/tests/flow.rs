@@ -107,6 +107,22 @@ fn a_duel_is_not_thrown_away_unasked() {
 }
 
 #[test]
+fn a_reload_or_a_closed_window_asks_only_during_a_duel() {
+    use crate::platform::Application;
+
+    let [mut alone, mut friends] = [Setup::default(), DUEL].map(|setup| Player::in_level(&field_for_two(), setup));
+    assert!(friends.0.suspend());
+    alone.shoot();
+    friends.shoot();
+    assert!(alone.0.suspend() && alone.0.close());
+    assert!(!friends.0.suspend() && !friends.0.close());
+    friends.click("Stay");
+    assert!(!friends.0.close());
+    friends.click("Quit");
+    assert!(friends.0.has_quit());
+}
+
+#[test]
 fn a_dropped_level_is_played_and_a_bad_one_is_explained() {
     let mut player = Player::at_title();
     let drop = |text: &str| [Event::File(Ok(DroppedFile { name: "mine.toml".into(), bytes: text.into(), path: None }))];
