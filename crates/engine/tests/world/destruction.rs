@@ -169,6 +169,19 @@ fn a_joint_breaks_when_the_matter_at_its_anchor_goes_at_once_or_bit_by_bit() {
 }
 
 #[test]
+fn a_splinter_that_points_at_a_joint_does_not_hold_it() {
+    for (length, gap) in [(40.0, 8.0), (60.0, 12.0), (80.0, 20.0), (100.0, 6.0), (100.0, 25.0)] {
+        let mut world = weightless(300, 200);
+        let beam = world.add("wood", Area::rect(60, 60, 200, 9), |body| body);
+        let joint = world.add_joint(Joint::weld(beam, None, [62.0, 64.5])).unwrap();
+        let (tip, butt) = (62.0 + gap, 62.0 + gap + length);
+        let notch = [[50.0, 59.0], [butt, 59.0], [tip, 64.5], [butt, 70.0], [50.0, 70.0]];
+        world.dig(Area::polygon(notch)).unwrap();
+        assert!(world.joint(joint).unwrap().broken, "a splinter {length} long, {gap} from the joint");
+    }
+}
+
+#[test]
 fn what_a_blast_cannot_break_shields_what_lies_behind_it() {
     for (case, thickness) in [1, 1, 1, 3, 8, 1, 2].into_iter().enumerate() {
         let lean = [0.0, 12.0, -30.0, 5.0, 0.0, 0.0, 20.0][case];

@@ -4,8 +4,9 @@ use crate::base::math::{Pose, Rect, Vec2};
 use crate::physics::aabb::Aabb;
 use crate::physics::bodies::{BodyDef, Layers, Motion, Solid};
 use crate::physics::collider::Piece;
+use crate::physics::collision::narrow::distance_to_piece;
 use crate::physics::handles::BodyId;
-use crate::physics::numbers::{larger, smaller};
+use crate::physics::numbers::smaller;
 use crate::physics::options::BodyOptions;
 use crate::physics::pipeline::Physics;
 use crate::shape::Hull;
@@ -126,13 +127,10 @@ impl Physics {
         &self.bodies.details[id.index()].collider.hull
     }
 
-    /// About how far a point lies outside a body's collider. Inside, it is negative.
+    /// How far a point lies outside a body's collider. Inside, it is negative.
     pub fn gap_to(&self, id: BodyId, point: Vec2) -> f32 {
         let (collider, point) = (&self.bodies.details[id.index()].collider, self.pose(id).to_local(point));
-        let gap_to_piece = |piece: &Piece| {
-            let faces = collider.vertices[piece.vertices.clone()].iter();
-            faces.map(|face| face.normal.dot(point - face.point)).fold(f32::MIN, larger)
-        };
+        let gap_to_piece = |piece: &Piece| distance_to_piece(&collider.vertices[piece.vertices.clone()], point);
         collider.pieces.iter().map(gap_to_piece).fold(f32::MAX, smaller)
     }
 

@@ -5,6 +5,7 @@ mod polygons;
 mod round;
 mod search;
 
+pub use self::round::distance_to_piece;
 use self::search::{Search, Surroundings};
 use crate::base::settings::Simd;
 use crate::base::workers::Crew;

@@ -61,6 +61,11 @@ fn nearest_on_piece(corners: &[Vertex], point: Vec2) -> Nearest {
     }
 }
 
+/// Negative inside.
+pub fn distance_to_piece(corners: &[Vertex], point: Vec2) -> f32 {
+    nearest_on_piece(corners, point).distance
+}
+
 fn nearest_on_circle(Circle { centre, radius }: Circle, point: Vec2) -> Nearest {
     let apart = (point - centre).length();
     let normal = if apart > 1e-6 { (point - centre) / apart } else { Vec2::new(0.0, -1.0) };
