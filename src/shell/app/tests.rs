@@ -126,7 +126,7 @@ fn a_dialog_keeps_presses_from_what_is_behind_it() {
 #[test]
 fn the_keyboard_alone_works_every_kind_of_widget() {
     let mut app = probe();
-    for key in [Key::Tab, Key::Enter, Key::Left, Key::Left, Key::Down, Key::Down, Key::Space, Key::Escape] {
+    for key in [Key::Tab, Key::Enter, Key::Left, Key::Left, Key::Down, Key::Down, Key::Enter, Key::Escape] {
         app.tap(key);
     }
     let kept: Settings = app.cx.load();

@@ -42,7 +42,8 @@ impl Focus {
                 }
             }
         }
-        self.is_pressed = input.pressed(Key::Enter) || (is_menu && input.pressed(Key::Space));
+        // Never Space, which games fire with: a player who goes on tapping it would skip the verdict.
+        self.is_pressed = input.pressed(Key::Enter);
         if self.is_pressed {
             input.forget_key();
         }

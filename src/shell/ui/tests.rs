@@ -111,7 +111,7 @@ fn a_key_that_is_tapped_as_a_screen_or_a_dialog_changes_waits_for_a_pause() {
         for alarm in 0..40 {
             let mut app = start(Probe { alarm: Some(alarm + 2), ..Probe::default() }, DESKTOPS[0]);
             app.run(12);
-            (0..100 / gap).for_each(|_| strike(&mut app, Key::Space, gap));
+            (0..100 / gap).for_each(|_| strike(&mut app, Key::Enter, gap));
             assert_eq!(told(&app, &["is_asking", "yeses"]), json!([true, 0]), "gap {gap}, alarm {alarm}");
         }
     }

@@ -158,7 +158,7 @@ impl Ui {
         self.items.push(Item::Sprite(sprite, x, y, stance));
     }
 
-    /// Lets the arrows move the focus and Space press it. Tab and Enter always do.
+    /// Lets the arrows move the focus, as Tab always does.
     pub fn menu(&mut self) {
         self.is_menu = true;
     }

@@ -117,9 +117,9 @@ fn a_double_click_on_the_title_answers_no_dialog() {
 
 #[test]
 fn tapping_space_does_not_skip_a_verdict_or_fire_in_the_next_level() {
-    let tap = |player: &mut Player| {
+    let tap = |player: &mut Player, gap| {
         player.send([Event::KeyDown(Key::Space), Event::KeyUp(Key::Space)]);
-        player.wait(12);
+        player.wait(gap);
     };
     let mut player = Player::in_battle(Origin::Campaign(1), Setup::default(), Assets::builtin());
     player.until("ready");
@@ -127,9 +127,9 @@ fn tapping_space_does_not_skip_a_verdict_or_fire_in_the_next_level() {
         player.shoot();
         player.wait_for("the shot to land", |player| player.get("ready") == true || player.get("over") == true);
     }
-    (0..25).for_each(|_| tap(&mut player));
+    [12; 25].into_iter().chain([31, 45, 90, 12]).for_each(|gap| tap(&mut player, gap));
     assert!(player.get("level") == 1 && player.widget("Next").is_some());
-    player.0.settle();
-    (0..15).for_each(|_| tap(&mut player));
+    player.send([Event::KeyDown(Key::Enter), Event::KeyUp(Key::Enter)]);
+    (0..15).for_each(|_| tap(&mut player, 12));
     assert_eq!((player.get("level"), player.get("shots")), (2.into(), 0.into()));
 }
