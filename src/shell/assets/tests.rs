@@ -46,6 +46,19 @@ fn saves_apply_and_a_bad_one_keeps_the_last_good_value() {
 }
 
 #[test]
+fn a_save_of_the_same_length_within_one_tick_of_the_disc_s_clock_applies() {
+    let (folder, assets) = followed_folder();
+    let (path, tick) = (folder.path().join("scenes/a.toml"), std::time::SystemTime::now());
+    assert!(assets.bytes("scenes/a.toml").is_err());
+    for text in ["one", "two"] {
+        fs::write(&path, text).unwrap();
+        fs::File::options().write(true).open(&path).unwrap().set_modified(tick).unwrap();
+        assert_eq!(changes_in_a_second(&assets, "scenes/a.toml"), 1);
+        assert_eq!(assets.bytes("scenes/a.toml"), Ok(text.into()));
+    }
+}
+
+#[test]
 fn a_deleted_file_gives_way_to_the_built_in_one_and_takes_its_mistake_along() {
     let (folder, assets) = followed_folder();
     let builtin = assets.bytes(MATERIALS);

@@ -4,12 +4,14 @@ use std::fs::Permissions;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use crate::platform;
 
 /// A fifth of a second.
 const STEPS_BETWEEN_LOOKS: u32 = 12;
+/// The coarsest file systems give one time to all saves within this span.
+const CLOCK_TICK: Duration = Duration::from_secs(2);
 
 /// A file's bytes, none if it is absent, or why it cannot be read.
 pub type Content = Result<Option<Arc<[u8]>>, String>;
@@ -20,13 +22,16 @@ pub struct WatchedFile {
     path: PathBuf,
     /// Of the version that was last given out.
     stamp: Option<Stamp>,
+    /// That version, while it is so young that the next may get the same stamp.
+    young: Option<Content>,
     was_blank: bool,
     steps: u32,
 }
 
 impl WatchedFile {
     pub fn new(path: PathBuf) -> Self {
-        Self { stamp: Stamp::of(&path), path, was_blank: false, steps: 0 }
+        let file = Self { stamp: Stamp::of(&path), young: None, path, was_blank: false, steps: 0 };
+        Self { young: file.stamp.as_ref().is_some_and(Stamp::is_young).then(|| file.read()), ..file }
     }
 
     pub fn path(&self) -> &Path {
@@ -48,14 +53,16 @@ impl WatchedFile {
         // An editor removes or empties a file for a moment as it saves, so that counts only when it is seen twice.
         let is_blank = stamp.as_ref().is_none_or(|stamp| stamp.length == 0);
         let was_blank = std::mem::replace(&mut self.was_blank, is_blank);
-        if stamp == self.stamp || (is_blank && !was_blank) {
+        if (stamp == self.stamp && self.young.is_none()) || (is_blank && !was_blank) {
             return None;
         }
-        self.stamp = stamp;
+        let is_young = stamp.as_ref().is_some_and(Stamp::is_young);
         let content = self.read();
+        let has_changed = stamp != self.stamp || self.young.as_ref() != Some(&content);
+        (self.stamp, self.young) = (stamp, is_young.then(|| content.clone()));
         // On Windows an editor may still hold the file, and nothing in the stamp shows when it lets go.
         self.stamp.take_if(|stamp| content.is_err() && platform::check_file_size(stamp.length).is_ok());
-        Some(content)
+        has_changed.then_some(content)
     }
 
     pub(super) fn read(&self) -> Content {
@@ -84,5 +91,9 @@ impl Stamp {
         let file = path.metadata().ok()?;
         let times = [file.created().ok(), file.modified().ok()];
         Some(Self { target: path.canonicalize().ok(), times, length: file.len(), permissions: file.permissions() })
+    }
+
+    fn is_young(&self) -> bool {
+        self.times.iter().flatten().any(|time| time.elapsed().is_ok_and(|age| age < CLOCK_TICK))
     }
 }
