@@ -37,7 +37,10 @@ impl Desktop {
 
     /// Weston in a window of Xvfb, so that xdotool can work it. Its kiosk shell gives a window the whole screen.
     pub fn wayland() -> Self {
-        let desktop = Self::x11().with_weston(["--backend=x11-backend.so", "--shell=kiosk-shell.so"]);
+        let desktop = Self::x11();
+        // If Weston's window opens under the pointer, it may hold that at its corner for good.
+        desktop.xdotool(&["mousemove", "1599", "899"]);
+        let desktop = desktop.with_weston(["--backend=x11-backend.so", "--shell=kiosk-shell.so"]);
         desktop.focus("^Weston Compositor");
         desktop
     }
