@@ -26,8 +26,6 @@ pub struct Attempt {
     pub battle: Battle,
     pub stage: Stage,
     pub chart: Chart,
-    /// The most shots that earn three stars, and two.
-    pub star_limits: [u32; 2],
     pub is_fast: bool,
     /// Updates since the start and since the outcome, pauses apart.
     pub age: u32,
@@ -46,7 +44,7 @@ impl Attempt {
     pub fn new(level: &Level, setup: Setup, cx: &Context) -> Self {
         let battle = Battle::new(level, setup, Tuning::load(&cx.assets));
         let (stage, chart) = (Stage::new(&cx.assets, &battle, &level.sky, cx.bounds()), Chart::of(battle.world()));
-        Self { battle, stage, chart, star_limits: level.stars, is_fast: false, age: 0, aftermath: 0 }
+        Self { battle, stage, chart, is_fast: false, age: 0, aftermath: 0 }
     }
 
     /// Fits the camera to a canvas whose lowest `room_below` rows should hold no king or catapult.

@@ -29,10 +29,10 @@ pub fn show(attempt: &Attempt, rect: Rect, cx: &mut Context) {
     if attempt.is_duel() {
         return;
     }
-    let limits = attempt.star_limits;
-    let stars = MOST_STARS - limits.iter().filter(|&&limit| fired > limit).count() as u32;
+    let stars = battle.stars_for(fired);
     // The last lit star flickers when one more shot would put it out.
-    let is_at_stake = limits.contains(&fired) && left != Some(0) && (attempt.age / BLINK_STEPS).is_multiple_of(2);
+    let is_at_stake =
+        battle.stars_for(fired + 1) < stars && left != Some(0) && (attempt.age / BLINK_STEPS).is_multiple_of(2);
     for star in 0..MOST_STARS {
         let opacity = if is_at_stake && star + 1 == stars { 0.45 } else { 1.0 };
         let stance = Stance::default().frame(usize::from(star < stars)).opacity(opacity);

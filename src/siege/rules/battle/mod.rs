@@ -232,8 +232,7 @@ impl Battle {
             _ => None,
         });
         let shots = self.shots_fired(Side::Blue);
-        let stars = 1 + self.level.stars.iter().filter(|&&most| shots <= most).count() as u32;
-        let stars = stars * u32::from(winner == Some(Side::Blue));
+        let stars = self.stars_for(shots) * u32::from(winner == Some(Side::Blue));
         Some(Outcome { winner, ending, harm, shots, stars, steps: self.steps() })
     }
 }

@@ -73,6 +73,11 @@ impl Battle {
         self.log.records()
     }
 
+    /// What a win in so many shots earns.
+    pub fn stars_for(&self, shots: u32) -> u32 {
+        1 + self.level.stars.iter().filter(|&&most| shots <= most).count() as u32
+    }
+
     /// Places in the side's `tactics` that its bot could not play.
     pub fn skipped_tactics(&self, side: Side) -> &[(usize, Hindrance)] {
         self.bots[side.index()].as_ref().map_or(&[], Bot::skipped_tactics)
