@@ -222,6 +222,11 @@ impl Bench {
         Ok(())
     }
 
+    /// None if undo has taken the chosen motor away.
+    pub fn motor_in_settings(&self) -> Option<Mounted> {
+        motor::find(&self.model().world, self.chosen_motor?)
+    }
+
     pub fn set_chosen_motor(&mut self, motor: Motor) -> Result<(), Error> {
         let id = self.chosen_motor.ok_or(Error::Gone)?;
         let id = self.history.adjust(Setting::Motor(id), |model| motor::set(&mut model.world, id, motor))?;

@@ -107,6 +107,10 @@ pub fn motors(world: &World) -> Vec<Mounted> {
     whole_joints(world).filter_map(mounted).collect()
 }
 
+pub fn find(world: &World, id: JointId) -> Option<Mounted> {
+    motors(world).into_iter().find(|each| each.id == id)
+}
+
 /// Sets each motor that keys drive by the way that they point.
 pub fn drive(world: &mut World, keys: Vec2) {
     for Mounted { id, motor, .. } in motors(world).into_iter().filter(|each| each.motor.control.is_keys()) {
@@ -119,7 +123,7 @@ pub fn drive(world: &mut World, keys: Vec2) {
 pub fn mount(world: &mut World, id: JointId) -> Result<(), Error> {
     let joint = world.joint(id).ok_or(Error::Gone)?;
     let (mut motor, mates) = (Motor::suited_to(world, id, &joint), geared_to(world, id, &joint));
-    let has_motor = |&(mate, size): &(JointId, f32)| Some((motors(world).into_iter().find(|m| m.id == mate)?, size));
+    let has_motor = |&(mate, size): &(JointId, f32)| Some((find(world, mate)?, size));
     if let Some((Mounted { motor: mate, .. }, size)) = mates.iter().find_map(has_motor) {
         motor = Motor { control: mate.control, speed: mate.speed * size, ..motor };
     }

@@ -1,11 +1,9 @@
 //! A line on how to use the tool in hand.
 
-use crate::sandbox::rules::{Bench, Fastening, Outline, Tool, motors};
+use crate::sandbox::rules::{Bench, Fastening, Outline, Tool};
 
 pub fn of(bench: &Bench) -> &'static str {
-    let (kit, world) = (&bench.kit, &bench.model().world);
-    // Undo may have taken the chosen motor away.
-    let shows_motor = bench.chosen_motor.is_some_and(|chosen| motors(world).iter().any(|each| each.id == chosen));
+    let (kit, shows_motor) = (&bench.kit, bench.motor_in_settings().is_some());
     match kit.tool {
         _ if shows_motor => "These settings are for the ringed motor, and a vehicle's wheels share them.",
         Tool::Paint => "Drag to paint, and hold to pour. The right button or two fingers look around.",

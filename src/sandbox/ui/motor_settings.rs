@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::sandbox::rules::{Bench, Control, Motor, Mounted, motors, turns};
+use crate::sandbox::rules::{Bench, Control, Motor, Mounted, turns};
 use crate::shell::app::Context;
 use crate::shell::ui::{Button, Rect};
 
@@ -23,10 +23,9 @@ const CONTROLS: [(Control, &str, &str); 4] = [
 
 /// Returns the places that it left empty, or nothing if no motor is chosen.
 pub fn show<'a>(places: &'a [Rect], bench: &mut Bench, cx: &mut Context) -> Option<&'a [Rect]> {
-    let (world, chosen) = (&bench.model().world, bench.chosen_motor?);
-    let Mounted { id, joint, motor: old } = motors(world).into_iter().find(|each| each.id == chosen)?;
+    let Mounted { id, joint, motor: old } = bench.motor_in_settings()?;
     cx.ui.page("motor");
-    let (suited, mut motor) = (Motor::suited_to(world, id, &joint), old);
+    let (suited, mut motor) = (Motor::suited_to(&bench.model().world, id, &joint), old);
     let wide = |index: usize| Rect { w: 2 * places[index].w, ..places[index] };
 
     let top = if turns(&joint) { TOP_SPIN } else { TOP_SPEED };
