@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::rules::Level;
+use crate::platform;
 use crate::shell::app::{Context, DroppedFile, Link};
 use crate::shell::assets::{Assets, MATERIALS, WatchedFile};
 
@@ -116,9 +117,9 @@ impl Source {
         match &self.origin {
             _ if !self.level.pictures.is_empty() => cx.toast("A link cannot hold the pictures that this level reads."),
             Origin::Upload { name, bytes } => _ = cx.share("siege", name, bytes),
-            Origin::File(path) => match std::fs::read(path) {
+            Origin::File(path) => match platform::read_file(path) {
                 Ok(bytes) => _ = cx.share("siege", &path.file_name().unwrap_or_default().to_string_lossy(), &bytes),
-                Err(error) => cx.toast(format!("{}: {error}", path.display())),
+                Err(problem) => cx.toast(problem),
             },
             Origin::Campaign(_) | Origin::Skirmish { .. } | Origin::Show => {}
         }
