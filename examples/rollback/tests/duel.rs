@@ -97,7 +97,11 @@ fn the_arena_stands_until_the_rain_ends_the_round() {
     assert!(duel.round.ended_at > Some(ROUND_STEPS));
 }
 
-/// Loses a packet in five, and holds each of the others for up to 6 ticks, so that they overtake each other.
+/// Which peer starts first depends on the clock, and one that trails far enough never has to guess. GGRS guesses 8 steps
+/// at most, so no lead hides a round trip that is longer than those and both input delays.
+const LEAST_TICKS_ON_THE_WAY: u64 = 8 / 2 + INPUT_DELAY as u64 + 1;
+
+/// Loses a packet in five, and holds each of the others for up to 5 ticks more, so that they overtake each other.
 #[derive(Default)]
 struct Network {
     seed: u64,
@@ -123,7 +127,7 @@ impl NonBlockingSocket<SocketAddr> for BadSocket {
         network.sent += 1;
         let luck = random(network.seed, network.sent);
         if !luck.is_multiple_of(5) {
-            network.packets.push((network.tick + 1 + (luck >> 8) % 6, *to, message.clone()));
+            network.packets.push((network.tick + LEAST_TICKS_ON_THE_WAY + (luck >> 8) % 6, *to, message.clone()));
         }
     }
 
