@@ -43,6 +43,23 @@ test("Back, Forward and a reload find each screen again, with its work", () =>
     assert.deepEqual([(await game.reload()).marks, game.questions], [marks, 0]);
   }));
 
+test("Back asks before it ends a duel", () =>
+  inBrowser(SMALL, async (game) => {
+    await game.open();
+    await game.click("Skirmish");
+    await game.click("Take turns with a friend");
+    await game.waitFor("a loaded catapult", (status) => status.ready);
+    await game.page.keyboard.press("Space");
+    await game.waitFor("the shot", (status) => status.shots > 0 || status.side === "red");
+    await game.click("Pause");
+    for (const [answer, screen, query] of [["Stay", "siege", "?mode=siege&level=duel"], ["Leave", "title", ""]]) {
+      await game.page.goBack();
+      await game.widget(answer);
+      await game.screenshot("duel-back");
+      assert.deepEqual([(await game.click(answer)).screen, game.page.url()], [screen, address + query]);
+    }
+  }));
+
 test("Share uses a phone's sheet, or else the clipboard, or else shows the link", () =>
   inBrowser({ ...SMALL, touch: true }, async (game) => {
     async function share() {

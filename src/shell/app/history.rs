@@ -11,7 +11,12 @@ pub struct History {
 }
 
 impl History {
-    /// The address has changed by other means, and the next link only spells it afresh.
+    /// The address has changed by other means. If the screen stays, it needs an entry again.
+    pub fn lose_track(&mut self) {
+        self.shown = Some(Link::default());
+    }
+
+    /// A screen has been opened from that address, so the next link only spells it afresh.
     pub fn arrive(&mut self) {
         self.shown = None;
     }

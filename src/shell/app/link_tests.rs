@@ -212,6 +212,34 @@ fn another_link_opens_its_own_creation_and_back_finds_the_work() {
 }
 
 #[test]
+fn back_another_address_and_a_pasted_link_ask_before_they_end_a_duel() {
+    const DUEL: &str = "?mode=siege&level=duel";
+    let ways: [(fn(&Tab, &mut App), &str); 3] = [
+        (|tab, app| tab.back(app), "title"),
+        (|tab, app| tab.enter(&yard("typed.toml"), app), "sandbox"),
+        (|_, app| app.event(Event::Text(FIXTURE.to_owned())), "sandbox"),
+    ];
+    for (leave, screen) in ways {
+        let tab = Tab::at("");
+        let mut app = tab.load();
+        tab.enter(DUEL, &mut app);
+        app.run(400);
+        let [from, to] = serde_json::from_value::<[[f32; 2]; 2]>(app.status()["suggested_drag"].take()).unwrap();
+        app.drag(from.into(), to.into());
+
+        for answer in ["Stay", "Leave"] {
+            leave(&tab, &mut app);
+            let entries = tab.behind.borrow().len();
+            app.run(90);
+            assert_eq!((app.status()["screen"].take(), tab.behind.borrow().len()), ("siege".into(), entries));
+            app.click(answer);
+            let now = if answer == "Stay" { "siege" } else { screen };
+            assert_eq!((app.status()["screen"].take(), tab.load().status()["screen"].take()), (now.into(), now.into()));
+        }
+    }
+}
+
+#[test]
 fn a_pasted_link_opens_from_every_mode_though_the_prompt_takes_text() {
     for address in ["", "?mode=fall", "?mode=puzzle&level=1", "?mode=siege", "?mode=sandbox"] {
         let mut app = Tab::at(address).load();

@@ -1,5 +1,6 @@
 //! What runs the screens, and the names that a screen is written with.
 
+mod departure;
 mod history;
 mod link;
 #[cfg(test)]

@@ -3,6 +3,7 @@
 use sandcastle_engine::STEPS_PER_SECOND;
 use serde_json::{Value, json};
 
+use super::departure::{Answer, Departure};
 use super::history::History;
 use super::link::Link;
 use super::screen::{Context, Occasion, Screen, Transition};
@@ -30,7 +31,7 @@ pub struct App {
     history: History,
     /// Steps that `catch_up` has taken before their time.
     steps_ahead: u32,
-    is_asking_to_quit: bool,
+    asking_about: Option<Departure>,
     has_quit: bool,
 }
 
@@ -48,7 +49,7 @@ impl App {
             canvas: Canvas::new(1, 1),
             history: History::default(),
             steps_ahead: 0,
-            is_asking_to_quit: false,
+            asking_about: None,
             has_quit: false,
         };
         app.fit_canvas();
@@ -59,7 +60,12 @@ impl App {
     pub fn event(&mut self, event: Event) {
         match event {
             Event::File(Err(problem)) => self.cx.toast(problem),
-            Event::Text(text) if !self.cx.ui.is_editing() && Link::holds_creation(&text) => self.open_pasted(&text),
+            Event::Text(text) if !self.cx.ui.is_editing() && Link::holds_creation(&text) => {
+                match Link::from_address(&text) {
+                    Ok(link) => self.set_out(Departure::Pasted(link)),
+                    Err(problem) => self.cx.toast(problem),
+                }
+            }
             event => self.events.push(event),
         }
     }
@@ -79,7 +85,9 @@ impl App {
         let input = self.events.next_input(self.viewport);
         self.cx.settings.full_screen ^= input.pressed(Key::F(11));
         let (is_dragging, lost_focus) = (input.pointer.left.down, input.lost_focus);
-        self.update_screen(input);
+        if let Some(answer) = self.update_screen(input) {
+            self.obey(answer);
+        }
         if lost_focus || self.cx.next_screen.is_some() {
             self.screen.autosave(Occasion::Leaving, &mut self.cx);
         } else if self.cx.steps.is_multiple_of(AUTOSAVE_STEPS.into()) {
@@ -138,15 +146,17 @@ impl App {
         status
     }
 
-    fn update_screen(&mut self, mut input: Input) {
+    /// Returns the answer to the app's own question, in the step in which that is given.
+    fn update_screen(&mut self, mut input: Input) -> Option<Answer> {
         let least_target = self.window.map_or(0, |(_, density)| ui::least_target(self.viewport, density));
         self.cx.ui.begin(&mut input, self.cx.bounds, least_target);
-        if self.is_asking_to_quit {
+        let mut answer = None;
+        if let Some(departure) = &self.asking_about {
             // The screen stands still, but must not miss a changed asset or be drawn at a new size unawares.
             if !self.is_updated || self.cx.assets.has_changes() {
                 self.screen.update(&Input::default(), &mut self.cx);
             }
-            self.ask_about_quitting();
+            answer = departure.ask(&*self.screen, &mut self.cx);
         } else {
             self.screen.update(&input, &mut self.cx);
         }
@@ -154,12 +164,13 @@ impl App {
             self.cx.play("click");
         }
         self.is_updated = true;
+        answer
     }
 
     fn draw_screen(&mut self) {
         self.screen.draw(&mut self.canvas, &self.cx);
         self.cx.ui.draw(&mut self.canvas);
-        if !self.is_asking_to_quit {
+        if self.asking_about.is_none() {
             self.screen.draw_over(&mut self.canvas, &self.cx);
         }
     }
@@ -178,17 +189,47 @@ impl App {
     }
 
     fn update_address(&mut self) {
-        self.history.follow(self.screen.link(), self.cx.address_bar.as_deref(), &mut self.cx.storage);
+        // Until that is answered, the entry belongs to the screen that may come next.
+        if !matches!(self.asking_about, Some(Departure::Address(_))) {
+            self.history.follow(self.screen.link(), self.cx.address_bar.as_deref(), &mut self.cx.storage);
+        }
     }
 
-    fn open_pasted(&mut self, address: &str) {
-        let link = match Link::from_address(address) {
-            Ok(link) => link,
-            Err(problem) => return self.cx.toast(problem),
-        };
-        self.keep_everything();
-        self.cx.storage.move_to(Vec::new());
-        self.cx.follow(&link);
+    /// For another screen.
+    fn set_out(&mut self, departure: Departure) {
+        match self.screen.question_before_leaving() {
+            Some(_) => self.asking_about = Some(departure),
+            None => self.depart(departure),
+        }
+    }
+
+    fn obey(&mut self, answer: Answer) {
+        match (self.asking_about.take(), answer) {
+            (Some(departure), Answer::Go) => self.depart(departure),
+            // Work from another screen may be at risk too, so this asks afresh.
+            (_, Answer::SaveFirst) => self.cx.wants_to_quit = self.screen.save(&mut self.cx),
+            _ => self.update_address(),
+        }
+    }
+
+    fn depart(&mut self, departure: Departure) {
+        self.asking_about = None;
+        match departure {
+            Departure::Quit => self.has_quit = true,
+            Departure::Address(address) => {
+                // The old screen's work is kept when its entry has already been left, so it must not mark the new one.
+                let bookmarks = self.cx.storage.bookmarks();
+                self.screen.autosave(Occasion::Leaving, &mut self.cx);
+                self.cx.storage.move_to(bookmarks);
+                self.history.arrive();
+                self.cx.next_screen = self.cx.screen_at(&address).ok();
+            }
+            Departure::Pasted(link) => {
+                self.keep_everything();
+                self.cx.storage.move_to(Vec::new());
+                self.cx.follow(&link);
+            }
+        }
         self.change_screen();
     }
 
@@ -200,8 +241,8 @@ impl App {
 
     fn consider_quitting(&mut self) {
         if std::mem::take(&mut self.cx.wants_to_quit) {
-            self.is_asking_to_quit = !self.keep_everything();
-            self.has_quit |= !self.is_asking_to_quit;
+            self.asking_about = (!self.keep_everything()).then_some(Departure::Quit);
+            self.has_quit |= self.asking_about.is_none();
         }
     }
 
@@ -209,24 +250,7 @@ impl App {
     fn keep_everything(&mut self) -> bool {
         self.update_address();
         self.screen.autosave(Occasion::Leaving, &mut self.cx);
-        !self.cx.storage.has_work_at_risk() && self.screen.question_before_closing().is_none()
-    }
-
-    fn ask_about_quitting(&mut self) {
-        let (question, answers) = match self.screen.question_before_closing() {
-            Some(question) if !self.cx.storage.has_work_at_risk() => (question, &["Quit", "Stay"][..]),
-            _ if self.screen.has_unsaved_work() => {
-                ("Your work cannot be kept. Save it to a file?", &["Save", "Discard", "Stay"][..])
-            }
-            _ => ("Your progress cannot be kept. Quit anyway?", &["Quit", "Stay"][..]),
-        };
-        let Some(answer) = self.cx.ui.question(question, answers) else { return };
-        self.is_asking_to_quit = false;
-        match answers[answer] {
-            // Work from another screen may be at risk too, so this asks afresh.
-            "Save" => self.cx.wants_to_quit = self.screen.save(&mut self.cx),
-            other => self.has_quit = other != "Stay",
-        }
+        !self.cx.storage.has_work_at_risk() && self.screen.question_before_leaving().is_none()
     }
 
     fn fit_canvas(&mut self) {
@@ -274,13 +298,8 @@ impl Application for App {
     }
 
     fn go_to(&mut self, address: &str) {
-        // The old screen's work is kept when its entry has already been left, so it must not mark the new one.
-        let bookmarks = self.cx.storage.bookmarks();
-        self.screen.autosave(Occasion::Leaving, &mut self.cx);
-        self.cx.storage.move_to(bookmarks);
-        self.history.arrive();
-        self.cx.next_screen = self.cx.screen_at(address).ok();
-        self.change_screen();
+        self.history.lose_track();
+        self.set_out(Departure::Address(address.to_owned()));
     }
 
     fn frame(&mut self) -> Frame<'_> {

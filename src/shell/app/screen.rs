@@ -39,8 +39,8 @@ pub trait Screen {
         false
     }
 
-    /// What to ask before the window closes, while it holds something that is never kept.
-    fn question_before_closing(&self) -> Option<&'static str> {
+    /// What to ask before the window closes or a link takes its place, while it holds something that is never kept.
+    fn question_before_leaving(&self) -> Option<&'static str> {
         None
     }
 

@@ -272,7 +272,7 @@ impl Screen for BattleScreen {
         self.way_back.is_none().then(|| self.source.origin.link(self.attempt.is_duel()))
     }
 
-    fn question_before_closing(&self) -> Option<&'static str> {
+    fn question_before_leaving(&self) -> Option<&'static str> {
         self.attempt.is_duel_under_way().then_some(GIVE_UP)
     }
 
