@@ -57,7 +57,7 @@ pub fn copy_text(text: &str) -> Result<(), String> {
 
 /// Empty if the clipboard holds no text.
 pub fn paste() -> Result<String, String> {
-    with_clipboard(|clipboard| as_typed(&clipboard.get_contents().unwrap_or_default()))
+    with_clipboard(|clipboard| within_limit(clipboard.get_contents().unwrap_or_default()))
 }
 
 fn with_clipboard<T: Send + 'static>(
@@ -70,13 +70,11 @@ fn with_clipboard<T: Send + 'static>(
     answers.recv_timeout(LONGEST_WAIT).map_err(|_| "The clipboard does not answer.")?
 }
 
-/// With `\n` for each line break, and no other control character.
-fn as_typed(text: &str) -> Result<String, String> {
+fn within_limit(text: String) -> Result<String, String> {
     if text.len() > LONGEST_PASTE_BYTES {
         return Err(format!("The clipboard holds more than the limit of {} MiB.", LONGEST_PASTE_BYTES >> 20));
     }
-    let text = text.replace("\r\n", "\n").replace('\r', "\n").replace('\t', " ");
-    Ok(text.replace(|character: char| character.is_control() && character != '\n', ""))
+    Ok(text)
 }
 
 #[cfg(test)]
@@ -84,9 +82,8 @@ mod tests {
     use super::*;
 
     #[test]
-    fn pasted_text_keeps_only_its_line_breaks_and_a_vast_one_is_refused() {
-        assert_eq!(as_typed("é\r\nb\rc\td\0\u{1b}").unwrap(), "é\nb\nc d");
-        assert!(as_typed(&"a".repeat(LONGEST_PASTE_BYTES + 1)).unwrap_err().contains("2 MiB"));
+    fn a_vast_paste_is_refused() {
+        assert!(within_limit("a".repeat(LONGEST_PASTE_BYTES + 1)).unwrap_err().contains("2 MiB"));
     }
 
     #[test]

@@ -91,8 +91,7 @@ impl Terminal {
 
     /// Returns whether there was room for all of it.
     pub fn type_text(&mut self, text: &str) -> bool {
-        let text = text.replace("\r\n", "\n").replace('\r', "\n").replace('\t', " ");
-        for character in text.chars().filter(|&character| character == '\n' || !character.is_control()) {
+        for character in text.chars() {
             self.typed.push(character);
             if self.lines().len() > self.rows() as usize {
                 self.typed.pop();

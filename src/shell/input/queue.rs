@@ -89,7 +89,7 @@ impl EventQueue {
                 }
             }
             Event::KeyUp(key) => self.input.held.retain(|&held| held != key),
-            Event::Text(text) => self.input.text += &text,
+            Event::Text(text) => self.input.text += &as_typed(&text),
             Event::Modifiers { shift, ctrl } => (self.input.shift, self.input.ctrl) = (shift, ctrl),
             Event::LostFocus => {
                 self.forget_fingers();
@@ -163,6 +163,12 @@ impl EventQueue {
     }
 }
 
+/// With `\n` for each line break, and no other control character.
+fn as_typed(text: &str) -> String {
+    let text = text.replace("\r\n", "\n").replace('\r', "\n").replace('\t', " ");
+    text.replace(|character: char| character.is_control() && character != '\n', "")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -213,6 +219,11 @@ mod tests {
         assert!(steps[1].cancelled);
         assert_eq!(steps[2].pinch, Some(Pinch { centre: at(50.0), motion: at(25.0), zoom: 2.0 }));
         assert!(steps.iter().all(|input| !input.pointer.left.released));
+    }
+
+    #[test]
+    fn pasted_text_keeps_only_its_line_breaks() {
+        assert_eq!(inputs(vec![Event::Text("é\r\nb\rc\td\0\u{1b}".into())])[0].text, "é\nb\nc d");
     }
 
     #[test]

@@ -17,6 +17,7 @@ pub struct Input {
     /// The cancelled stroke was the start of a pinch. The screen takes back all that it did, and keeps what Redo had.
     pub retracted: bool,
     pub lost_focus: bool,
+    /// Typed or pasted, with `\n` for each line break and no other control character.
     pub text: String,
     pub shift: bool,
     /// Ctrl, or Command on a Mac.

@@ -26,7 +26,7 @@ impl Editing {
     /// Returns whether the text changed.
     pub fn apply(&mut self, input: &Input, text: &mut String, most_characters: usize) -> bool {
         let mut characters: Vec<char> = text.chars().collect();
-        let typed = input.text.chars().map(|c| if c.is_whitespace() { ' ' } else { c }).filter(|c| !c.is_control());
+        let typed = input.text.chars().map(|c| if c.is_whitespace() { ' ' } else { c });
         let edits = typed.clone().next().is_some() || input.repeated(Key::Backspace) || input.repeated(Key::Delete);
         if edits && std::mem::take(&mut self.is_selected) {
             characters.clear();
