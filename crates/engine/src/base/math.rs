@@ -86,8 +86,13 @@ impl Vec2 {
 /// `f32::floor` is a library call on processors without SSE4.1, which the default target allows for.
 #[inline]
 pub(crate) fn floor(value: f32) -> i32 {
-    let truncated = value as i32;
-    truncated.saturating_sub(i32::from(truncated as f32 > value))
+    // A sum of this size is whole, and its low bits are the rounded value. A cast must also test for both limits.
+    const SHIFT: f32 = (3 << 22) as f32;
+    if value.abs() < SHIFT / 4.0 {
+        let shifted = value + SHIFT;
+        return shifted.to_bits() as i32 - SHIFT.to_bits() as i32 - i32::from(shifted - SHIFT > value);
+    }
+    libm::floorf(value) as i32
 }
 
 impl Add for Vec2 {
@@ -289,3 +294,16 @@ impl Rect {
 
 /// The four cells that a cell joins: pixels join side by side, never corner to corner.
 pub(crate) const SIDES: [(i32, i32); 4] = [(0, -1), (-1, 0), (1, 0), (0, 1)];
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn floor_agrees_with_the_library_at_every_size() {
+        let edges =
+            (-3..32).flat_map(|power| [1.0, 1.5, 3.0].map(|factor| factor * (1_u64 << (power + 3)) as f32 / 8.0));
+        let near_edges = edges.flat_map(|edge| [edge.next_down(), edge, edge.next_up()]).chain([0.0, f32::INFINITY]);
+        for value in near_edges.flat_map(|size| [size, -size]).chain((0..u32::MAX).step_by(9973).map(f32::from_bits)) {
+            assert_eq!(super::floor(value), libm::floorf(value) as i32, "{value}");
+        }
+    }
+}

@@ -11,6 +11,7 @@ pub(super) struct Catalogue {
     pub in_file_order: Vec<Material>,
     /// One for every byte. Those of unused bytes are air's.
     pub properties: Vec<Properties>,
+    pub lightest_liquid: Option<Material>,
 }
 
 impl Catalogue {
@@ -18,7 +19,8 @@ impl Catalogue {
         let described = entries.iter().map(Properties::read).collect::<Result<Vec<_>, _>>()?;
         let in_file_order = assign_bytes(entries, &described)?;
         check_symbols(entries, &described)?;
-        let mut catalogue = Self { in_file_order, properties: vec![Properties::air(); 256] };
+        let lightest_liquid = in_file_order.iter().copied().filter(|material| material.is_liquid()).min();
+        let mut catalogue = Self { in_file_order, properties: vec![Properties::air(); 256], lightest_liquid };
         for (properties, material) in described.into_iter().zip(&catalogue.in_file_order) {
             catalogue.properties[material.index()] = properties;
         }

@@ -116,6 +116,10 @@ impl Materials {
         self.0.catalogue.in_file_order.iter().copied()
     }
 
+    pub(crate) fn lightest_liquid(&self) -> Option<Material> {
+        self.0.catalogue.lightest_liquid
+    }
+
     /// What a material is like.
     #[inline]
     pub fn get(&self, material: Material) -> &Properties {

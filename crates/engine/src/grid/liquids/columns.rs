@@ -189,7 +189,12 @@ impl Columns {
         }
         built.extend(spans.iter().map(|&span| inherit(span, old)));
         let (mut built, count) = (std::mem::take(built), spans.len());
-        self.of_mut(x).splice(replaced.clone(), built.drain(..));
+        let slots = self.of_mut(x);
+        if slots.is_empty() {
+            // Most columns never get more, and with no room to spare a pass finds a whole ocean's side by side.
+            slots.reserve_exact(count);
+        }
+        slots.splice(replaced.clone(), built.drain(..));
         self.scratch.built = built;
         replaced.start..replaced.start + count
     }

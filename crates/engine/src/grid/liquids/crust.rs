@@ -9,28 +9,20 @@ use crate::base::cell::Material;
 use crate::grid::storage::Grid;
 use crate::materials::Materials;
 
-/// A liquid's layer, over the crust that bears it and under the crust that it bears.
+/// A liquid's layer, over the crust that bears it and under the crust that it bears. It is inlined whole, since a layer
+/// that a call hands back through memory stalls the code that reads it.
 #[inline(always)]
 pub(super) fn layer(grid: &Grid, materials: &Materials, x: i32, slot: &Slot, liquid: Material, density: f32) -> Layer {
-    match slot.nodes.as_slice() {
-        // Nearly every slot holds one liquid and no powder above its bed.
-        [only] if only.liquid == liquid && only.cells == slot.top - slot.bed && slot.air == slot.top => {
-            Layer { depth: only.depth(), ..Layer::dry_on(slot.bed) }
-        }
-        _ => layer_among_others(grid, materials, x, slot, liquid, density),
+    // Nearly every slot holds one liquid and no powder above its bed.
+    if let [only] = slot.nodes.as_slice()
+        && only.liquid == liquid
+        && only.cells == slot.top - slot.bed
+        && slot.air == slot.top
+    {
+        return Layer { depth: only.depth(), ..Layer::dry_on(slot.bed) };
     }
-}
-
-fn layer_among_others(
-    grid: &Grid,
-    materials: &Materials,
-    x: i32,
-    slot: &Slot,
-    liquid: Material,
-    density: f32,
-) -> Layer {
     let mut layer = slot.layer(liquid, density);
-    if buried_rows(slot) == 0 && slot.air == slot.top {
+    if is_bare(slot) {
         return layer;
     }
     let rows = shift(grid, x, slot, liquid);
@@ -47,10 +39,16 @@ fn layer_among_others(
 /// The weight of the crust that floats over a liquid at these heights. Without it, a grain that slid down into the lighter
 /// liquid would lighten its new column, and so rise and slide back for ever. Powder that can bear no liquid has none.
 fn weight(grid: &Grid, materials: &Materials, x: i32, heights: Range<i32>, liquid: Material) -> f32 {
-    let lightest = materials.iter().filter(|material| material.is_liquid()).min().unwrap_or(liquid);
+    let lightest = materials.lightest_liquid().unwrap_or(liquid);
     let cells = heights.map(|height| material_at(grid, x, height));
     let crust = cells.filter(|&material| is_grain(material) && (lightest..liquid).contains(&material));
     crust.map(|grain| materials.get(grain).density).sum()
+}
+
+/// It has no powder above its bed.
+#[inline]
+fn is_bare(slot: &Slot) -> bool {
+    buried_rows(slot) == 0 && slot.air == slot.top
 }
 
 /// The rows of powder between a slot's bed and its top.
@@ -68,12 +66,11 @@ fn scum_end(grid: &Grid, x: i32, slot: &Slot) -> i32 {
 /// under every liquid, and all other powder to be over them.
 #[inline]
 pub(super) fn shift(grid: &Grid, x: i32, slot: &Slot, liquid: Material) -> i32 {
-    let buried = buried_rows(slot);
-    if buried == 0 && slot.air == slot.top {
+    if is_bare(slot) {
         return 0;
     }
     match rows_bearing(grid, x, slot, liquid) {
-        0 => -rows_borne(grid, x, slot, liquid, buried),
+        0 => -rows_borne(grid, x, slot, liquid),
         rows => rows,
     }
 }
@@ -87,9 +84,9 @@ fn rows_bearing(grid: &Grid, x: i32, slot: &Slot, liquid: Material) -> i32 {
     (slot.top..end).rfind(|&height| material_at(grid, x, height) > liquid).map_or(0, |height| height + 1 - slot.top)
 }
 
-/// How many of the `buried` rows of powder under a slot's top float over a liquid.
-fn rows_borne(grid: &Grid, x: i32, slot: &Slot, liquid: Material, buried: i32) -> i32 {
+/// How many of the rows of powder under a slot's top float over a liquid.
+fn rows_borne(grid: &Grid, x: i32, slot: &Slot, liquid: Material) -> i32 {
     let downward = (slot.bed..slot.top).rev().map(|height| material_at(grid, x, height));
     let lighter = downward.take_while(|&material| material < liquid);
-    lighter.filter(|&material| is_grain(material)).take(buried.max(0) as usize).count() as i32
+    lighter.filter(|&material| is_grain(material)).take(buried_rows(slot).max(0) as usize).count() as i32
 }

@@ -184,7 +184,7 @@ impl Slot {
 
     /// Powder that is sinking through the liquid counts as if it had reached the bed. So does a crust under a lighter
     /// liquid, which `crust::layer` puts right.
-    #[inline]
+    #[inline(always)]
     pub fn layer(&self, liquid: Material, density: f32) -> Layer {
         let mut layer = Layer { base: 0.0, ..Layer::dry_on(self.top) };
         for node in &self.nodes {

@@ -12,6 +12,7 @@ use crate::materials::{Ledger, Materials};
 const THIN_SCUM: i32 = 8;
 
 /// How many cells a slot could gain, up to `most`. None while liquid is still falling into it.
+#[inline]
 pub(super) fn room(grid: &Grid, x: i32, slot: &Slot, most: i32) -> i32 {
     if slot.is_joining {
         return 0;

@@ -140,7 +140,7 @@ impl Gathering<'_, '_, '_> {
     }
 
     /// Wakes a node and makes it a member, if it can be one. Returns its place.
-    #[inline]
+    #[inline(always)]
     fn enlist(&mut self, site: &Site, parent: usize) -> Option<usize> {
         let (place, pass) = (self.network.members.len(), self.pass.number);
         match site.gathered {
@@ -229,10 +229,11 @@ impl Gathering<'_, '_, '_> {
         let is_smoothed = here.min(there) > 2.0 && own.is_free() && other.is_free();
         let share = if is_smoothed { SMOOTHING / (1.0 + self.viscosity.thickness) } else { 0.0 };
         let smoothing = share * (left.head - right.head).clamp(-MOST_SMOOTHED, MOST_SMOOTHED);
-        let breaking = breaking(upwind, downwind);
-        let tumbling = breaking * mean_depth * speed.abs() * PASS_SECONDS;
-        let churn = &mut self.network.members[if is_outward { place } else { index }].churn;
-        *churn = churn.max(breaking * (speed.abs() / CHURNING_SPEED).min(1.0));
+        let tumbling = breaking(upwind, downwind).map_or(0.0, |breaking| {
+            let churn = &mut self.network.members[if is_outward { place } else { index }].churn;
+            *churn = churn.max(breaking * (speed.abs() / CHURNING_SPEED).min(1.0));
+            breaking * mean_depth * speed.abs() * PASS_SECONDS
+        });
         if own.is_joining || other.is_joining {
             [index, place].into_iter().for_each(|member| self.network.members[member].churn = 1.0);
         }

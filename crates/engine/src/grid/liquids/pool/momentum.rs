@@ -16,17 +16,13 @@ const BREAKING_SLOPES: [f32; 2] = [0.15, 0.6];
 /// Columns. The liquid over a pipe's mouth moves with the pipe's only in a shaft up to this wide.
 const WIDEST_SHAFT: i32 = 64;
 
-/// From 0 to 1. Where a stream breaks, liquid tumbles back down the face, which so cannot stand steeper than one in one.
-/// Without that, a fast flood would meet slow water at a sheer wall.
+/// How hard a stream breaks, up to 1. Liquid then tumbles back down the face, which so cannot stand steeper than one in
+/// one. Without that, a fast flood would meet slow water at a sheer wall.
 #[inline]
-pub(super) fn breaking(upwind: &Site, downwind: &Site) -> f32 {
+pub(super) fn breaking(upwind: &Site, downwind: &Site) -> Option<f32> {
     let slope = (downwind.head - upwind.head).min(downwind.layer.depth - upwind.layer.depth);
     let [least, most] = BREAKING_SLOPES;
-    if slope > least && upwind.is_free() && downwind.is_free() {
-        ((slope - least) / (most - least)).min(1.0)
-    } else {
-        0.0
-    }
+    (slope > least && upwind.is_free() && downwind.is_free()).then(|| ((slope - least) / (most - least)).min(1.0))
 }
 
 /// The change in a link's speed that is carried in from upstream. It keeps energy where a stream speeds up, and momentum
