@@ -82,6 +82,19 @@ proptest! {
     }
 
     #[test]
+    fn a_block_that_rides_on_gravel_under_water_drives_nothing_out(vessel in vessels(), full_percent in 70..100) {
+        let vessel = Vessel { wall: 1, contents: "water", full_percent, spin: vessel.spin / 10.0, ..vessel };
+        let (mut world, [width, height]) = (vessel.fill(), vessel.size);
+        let (bed, block) = (Area::rect(31, 26 + height, width - 2, 3), Area::rect(36, 20 + height, 6, 6));
+        world.put("gravel", bed);
+        world.dig(block.clone()).unwrap();
+        world.add("steel", block, |body| body.velocity(vessel.velocity[0], vessel.velocity[1]));
+        let id = vessel.throw(&mut world);
+        world.run(100);
+        prop_assert_eq!(["water", "gravel"].map(|name| vessel.inside_and_outside(&world, id, name).1), [0, 0]);
+    }
+
+    #[test]
     fn a_block_that_rattles_in_a_box_drives_nothing_out(vessel in vessels()) {
         let mut world = vessel.fill();
         world.dig(Area::rect(38, 38, 6, 6)).unwrap();

@@ -24,7 +24,7 @@ const SLOTS_FOR_A_COLUMN: usize = 4;
 /// Cells round a wall within which two claims must be joined, to count as one pool's.
 const NEAR: i32 = 2;
 
-/// One move of a body's stamp, which is not yet marked in the grid.
+/// One move of some stamps, which are not yet marked in the grid.
 pub(crate) struct WallMove<'a> {
     /// Round the old stamp and the new.
     pub bounds: Rect,

@@ -37,7 +37,7 @@ pub(super) struct Marker {
     old_poses: Vec<Option<Pose>>,
     ends: Vec<usize>,
     covered: Vec<Covered>,
-    /// The marks that one body leaves.
+    /// The marks that they leave.
     vacated: Vec<RowBits>,
     wading: Wading,
     displacement: Displacement,
@@ -55,17 +55,22 @@ impl Marker {
         if !self.resample(site, imprints, bodies, to) {
             return;
         }
+        self.vacated.clear();
+        let mut has_travelled = false;
         for (index, &id) in bodies.iter().enumerate() {
+            let first = self.vacated.len();
             self.find_vacated(site, imprints, id, index);
             let (stamps, travel) =
                 ([&self.old_stamps[index], &imprints[id].stamp], self.old_poses[index].zip(imprints[id].pose));
             if let Some((from, to)) = travel {
                 self.catcher.sweep(site, id, stamps, [from, to]);
+                has_travelled = true;
             }
-            self.wading.make_way(site, id, stamps, travel.map(|_| self.vacated.as_slice()));
-            // Liquid has taken some of them.
-            self.vacated.iter().for_each(|row| row.that(site.grid, Eight::stamp).restamp(site.grid, Material::AIR));
+            self.wading.add(site, id, stamps, travel.map(|_| &self.vacated[first..]));
         }
+        self.wading.make_way(site, imprints, has_travelled);
+        // Liquid has taken some of them.
+        self.vacated.iter().for_each(|row| row.that(site.grid, Eight::stamp).restamp(site.grid, Material::AIR));
         if let Move::By(dx, dy) = to {
             carry(site.grid, &self.old_stamps[..bodies.len()], (dx, dy), &mut self.columns);
         }
@@ -115,14 +120,14 @@ impl Marker {
 
     /// Touching bodies overlap a little, and a cell stays marked while any of them covers it.
     fn find_vacated(&mut self, site: &StampSite, imprints: &Imprints, id: BodyId, index: usize) {
-        let (old, new, vacated) = (&self.old_stamps[index], &imprints[id].stamp, &mut self.vacated);
-        vacated.clear();
+        let (old, new, start) = (&self.old_stamps[index], &imprints[id].stamp, self.vacated.len());
         for row in old.covered() {
             let row = new.leaves_bare(row).that(site.grid, Eight::stamp);
             if row.cells != 0 {
-                vacated.push(row);
+                self.vacated.push(row);
             }
         }
+        let vacated = &mut self.vacated[start..];
         let (Some(&first), Some(&last)) = (vacated.first(), vacated.last()) else { return };
         imprints.for_each_over(Rect { top: first.y, bottom: last.y + 1, ..old.rect }, |other| {
             if other != id {

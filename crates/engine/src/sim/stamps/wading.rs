@@ -15,41 +15,55 @@ const SPLASH_REACH: i32 = 10;
 /// A narrow body opens to liquid that is this near, which is farther than a front runs in a step.
 const OPENING_REACH: i32 = 4;
 
+/// The stamps of one move count as one wall. Taken in turn, each would find a gap where the last had left its old cells
+/// and not yet marked its new ones.
 #[derive(Default)]
 pub(super) struct Wading {
+    /// The bodies that have liquid near, and all that their stamps have swept.
+    waders: Vec<BodyId>,
+    swept: Rect,
     covered: Vec<(i32, i32)>,
     vacated: Vec<(i32, i32)>,
     raised: Vec<(i32, i32)>,
 }
 
 impl Wading {
-    /// For a body that has a new stamp, before the grid is marked with it. `left` is what it has left on its way, and
-    /// `None` for a body that has been put there.
-    pub fn make_way(&mut self, site: &mut StampSite, id: BodyId, [old, new]: [&Stamp; 2], left: Option<&[RowBits]>) {
-        if site.bodies[id].traits.is_narrow {
+    /// For a body that has a new stamp. `left` is what it has left on its way, and `None` for one that has been put there.
+    pub fn add(&mut self, site: &StampSite, id: BodyId, [old, new]: [&Stamp; 2], left: Option<&[RowBits]>) {
+        let swept = if left.is_some() { old.rect.union(new.rect) } else { new.rect };
+        if site.bodies[id].traits.is_narrow || !any_cell_in(site.grid, swept.grown(1), Eight::liquid) {
             return;
         }
-        let (Self { covered, vacated, raised }, has_travelled) = (self, left.is_some());
-        let swept = if has_travelled { old.rect.union(new.rect) } else { new.rect };
-        if !any_cell_in(site.grid, swept.grown(1), Eight::liquid) {
-            return;
-        }
-        covered.clear();
-        new.covered().for_each(|row| covered.extend(row.that(site.grid, Eight::liquid).places()));
-        vacated.clear();
-        left.into_iter().flatten().for_each(|row| vacated.extend(row.places()));
+        self.swept = if self.waders.is_empty() { swept } else { self.swept.union(swept) };
+        self.waders.push(id);
+        new.covered().for_each(|row| self.covered.extend(row.that(site.grid, Eight::liquid).places()));
+        left.into_iter().flatten().for_each(|row| self.vacated.extend(row.places()));
+    }
+
+    /// For those that were added, before the grid is marked with their stamps.
+    pub fn make_way(&mut self, site: &mut StampSite, imprints: &Imprints, has_travelled: bool) {
+        let Self { waders, swept, covered, vacated, raised } = self;
         let is_wet = |&(x, y): &(i32, i32)| SIDES.iter().any(|(dx, dy)| site.grid.material(x + dx, y + dy).is_liquid());
-        if covered.is_empty() && !vacated.iter().any(is_wet) {
-            return;
+        if !covered.is_empty() || vacated.iter().any(is_wet) {
+            // Stamps overlap a little.
+            for cells in [&mut *covered, &mut *vacated].into_iter().filter(|_| waders.len() > 1) {
+                cells.sort_unstable_by_key(|&(x, y)| (y, x));
+                cells.dedup();
+            }
+            let covers = |x: i32, y: i32| waders.iter().any(|&id| imprints[id].stamp.covers(x, y));
+            let wall = WallMove { bounds: *swept, covered, vacated, covers: &covers, pushes: has_travelled };
+            raised.clear();
+            raised.extend_from_slice(site.liquids.make_way(site.grid, &site.conditions.materials, site.ledger, &wall));
+            let (placement, near) = (Placement::of(waders[0], site.physics), imprints[waders[0]].stamp.rect);
+            for &place in
+                raised.iter().rev().filter(|&&(x, y)| has_travelled && near.grown(SPLASH_REACH).contains(x, y))
+            {
+                splash(site, &placement, place);
+            }
         }
-        let wall =
-            WallMove { bounds: swept, covered, vacated, covers: &|x, y| new.covers(x, y), pushes: has_travelled };
-        raised.clear();
-        raised.extend_from_slice(site.liquids.make_way(site.grid, &site.conditions.materials, site.ledger, &wall));
-        let (placement, near) = (Placement::of(id, site.physics), new.rect.grown(SPLASH_REACH));
-        for &place in raised.iter().rev().filter(|&&(x, y)| has_travelled && near.contains(x, y)) {
-            splash(site, &placement, place);
-        }
+        waders.clear();
+        covered.clear();
+        vacated.clear();
     }
 }
 
