@@ -40,6 +40,7 @@ pub(super) fn fly_grains(stamps: &mut Stamps, site: &mut StampSite) {
 
 /// Returns whether the grain is still in flight.
 fn fly(stamps: &mut Stamps, site: &mut StampSite, grain: &mut Grain, hits: &mut GrainHits) -> bool {
+    debug_assert!(grain.position.is_finite() && grain.velocity.is_finite(), "it would land in row or column 0");
     let (x, y) = grain.position.cell();
     if site.conditions.settings.edges == Edges::Open && !site.grid.bounds().contains(x, y) {
         site.ledger.remove(grain.cell.material, 1);

@@ -132,19 +132,34 @@ fn loose_cells(world: &World) -> impl Iterator<Item = Vec2> {
         .map(|(x, y)| Vec2::new(x as f32 + 0.5, y as f32 + 0.5))
 }
 
+fn cells_out_of_a_cave(is_wet: bool, empty_rows: i32, mishaps: Vec<Mishap>) -> usize {
+    let (mut world, middle) = (World::new(100, 100).unwrap(), Vec2::new(50.0, 50.0));
+    let (shell, cave) = (Area::disc(50, 50, 27.5), Area::disc(50, 50, 26));
+    world.put("bedrock", shell);
+    world.put(if is_wet { "water" } else { "gravel" }, cave.clone());
+    world.dig(Area::rect(0, 24, 100, empty_rows)).unwrap();
+    mishaps.into_iter().for_each(|mishap| befall(&mut world, middle, Vec2::ZERO, mishap));
+    world.run(60);
+    loose_cells(&world).filter(|cell| !cave.contains(cell.cell().0, cell.cell().1)).count()
+}
+
+#[test]
+fn spray_from_a_surface_that_owes_more_than_it_holds_stays_in_its_cave() {
+    let mishaps = vec![
+        (2, [0.3272783, -0.18244591, -0.5498566, 0.77950704]),
+        (1, [0.5542134, 0.77331346, -0.29600912, -0.4447672]),
+        (1, [0.04759511, 0.39687097, 0.7294551, 0.5806722]),
+        (3, [0.8720269, 0.595052, 0.75516635, -0.14004958]),
+    ];
+    assert_eq!(cells_out_of_a_cave(true, 29, mishaps), 0);
+}
+
 proptest! {
     #![proptest_config(seeded(32))]
 
     #[test]
     fn whatever_happens_in_a_sealed_cave_stays_in_it(is_wet: bool, empty_rows in 0..40, mishaps in mishaps()) {
-        let (mut world, middle) = (World::new(100, 100).unwrap(), Vec2::new(50.0, 50.0));
-        let (shell, cave) = (Area::disc(50, 50, 27.5), Area::disc(50, 50, 26));
-        world.put("bedrock", shell);
-        world.put(if is_wet { "water" } else { "gravel" }, cave.clone());
-        world.dig(Area::rect(0, 24, 100, empty_rows)).unwrap();
-        mishaps.into_iter().for_each(|mishap| befall(&mut world, middle, Vec2::ZERO, mishap));
-        world.run(60);
-        prop_assert_eq!(loose_cells(&world).filter(|cell| !cave.contains(cell.cell().0, cell.cell().1)).count(), 0);
+        prop_assert_eq!(cells_out_of_a_cave(is_wet, empty_rows, mishaps), 0);
     }
 
     #[test]

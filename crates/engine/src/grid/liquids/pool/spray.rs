@@ -32,7 +32,8 @@ pub(super) fn throw_spray(network: &mut Network, pass: &mut Pass<'_, '_>) {
         }
         let place = (id.x, flip(slot.top - 1));
         let Some(cell) = stacking::take(pass.grid, id.x, &mut pass.columns[id], network.liquid) else { continue };
-        let rise = random.between(0.1, 0.8) * member.depth().min(HIGHEST_SPRAY);
+        // Beside a body, a node may owe more than it holds.
+        let rise = random.between(0.1, 0.8) * member.depth().clamp(0.0, HIGHEST_SPRAY);
         let current = member.flux / PASS_SECONDS / member.depth().max(1.0);
         let velocity =
             Vec2::new(current * 0.6 + random.between(-SCATTER, SCATTER), -(2.0 * pass.gravity * rise).sqrt());
