@@ -214,12 +214,12 @@ fn another_link_opens_its_own_creation_and_back_finds_the_work() {
 #[test]
 fn back_another_address_and_a_pasted_link_ask_before_they_end_a_duel() {
     const DUEL: &str = "?mode=siege&level=duel";
-    let ways: [(fn(&Tab, &mut App), &str); 3] = [
-        (|tab, app| tab.back(app), "title"),
-        (|tab, app| tab.enter(&yard("typed.toml"), app), "sandbox"),
-        (|_, app| app.event(Event::Text(FIXTURE.to_owned())), "sandbox"),
+    let ways: [fn(&Tab, &mut App); 3] = [
+        |tab, app| tab.back(app),
+        |tab, app| tab.enter(&yard("typed.toml"), app),
+        |_, app| app.event(Event::Text(FIXTURE.to_owned())),
     ];
-    for (leave, screen) in ways {
+    for (leave, screen) in ways.into_iter().zip(["title", "sandbox", "sandbox"]) {
         let tab = Tab::at("");
         let mut app = tab.load();
         tab.enter(DUEL, &mut app);
