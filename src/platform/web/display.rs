@@ -56,11 +56,10 @@ pub fn catch_up() -> bool {
     with_session(catch_up) == Some(true)
 }
 
-/// Presses Backspace `erased` times, and then types the text. Of control characters, it keeps only line breaks.
+/// Presses Backspace `erased` times, and then types the text.
 #[wasm_bindgen(js_name = typeText)]
-pub fn type_text(erased: usize, text: &str) {
+pub fn type_text(erased: usize, text: String) {
     let backspaces = (0..erased).flat_map(|_| [Event::KeyDown(Key::Backspace), Event::KeyUp(Key::Backspace)]);
-    let text = text.replace('\t', " ").replace(|letter: char| letter.is_control() && letter != '\n', "");
     let events = backspaces.chain((!text.is_empty()).then_some(Event::Text(text)));
     with_session(|session| events.for_each(|event| session.app.event(event)));
 }
