@@ -39,14 +39,14 @@ pub trait Screen {
         false
     }
 
-    /// What to ask before the window closes or a link takes its place, while it holds something that is never kept.
-    fn question_before_leaving(&self) -> Option<&'static str> {
-        None
-    }
-
     /// Saves that work to a file, and returns whether it could.
     fn save(&mut self, _cx: &mut Context) -> bool {
         false
+    }
+
+    /// What to ask before the window closes or a link takes its place, while it holds something that is never kept.
+    fn question_before_leaving(&self) -> Option<&'static str> {
+        None
     }
 
     /// An object that names the screen and tells its state, for tests that drive a window or a page.
